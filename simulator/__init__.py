@@ -1,0 +1,1 @@
+"""Hedgecraft: robust planning in Minecraft grid worlds."""

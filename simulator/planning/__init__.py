@@ -1,0 +1,1 @@
+"""Tasks, and search in them."""
