@@ -138,8 +138,21 @@ class Task(ABC):
 
     goal: Condition
     stochastic = False  # some operator has several outcomes
-    relevant = -1  # the facts that can bear on the goal
-    two_sided = 0  # the facts whose truth can hinder as well as help
+
+    @property
+    @abstractmethod
+    def relevant(self) -> int:
+        """The facts that can bear on the goal."""
+
+    @property
+    @abstractmethod
+    def two_sided(self) -> int:
+        """The facts whose truth can hinder as well as help."""
+
+    @property
+    @abstractmethod
+    def scarce(self) -> int:
+        """The facts that no operator adds."""
 
     @property
     @abstractmethod
@@ -148,11 +161,15 @@ class Task(ABC):
 
     @abstractmethod
     def candidates(self, action: Action, maybe: int) -> Sequence[Operator]:
-        """The action's operators, less some that need a fact outside `maybe`."""
+        """The action's operators that need no true fact outside `maybe`."""
 
     @abstractmethod
     def choices(self, maybe: int) -> Sequence[Operator]:
         """The operators of any action that need no true fact outside `maybe`."""
+
+    @abstractmethod
+    def users(self, fact: int) -> Sequence[Operator]:
+        """The operators that need a scarce fact."""
 
     @abstractmethod
     def describe(self, fact: int) -> str:
@@ -185,7 +202,7 @@ class Task(ABC):
     def operator(self, state: State, action: Action) -> Operator | None:
         """The operator that carries out the action, or None where it does not apply."""
         for operator in self.candidates(action, state):
-            if operator.precondition.holds(state):
+            if not state & operator.precondition.forbids:
                 return operator
         return None
 

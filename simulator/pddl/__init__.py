@@ -1,0 +1,1 @@
+"""PDDL and plan text, in and out."""

@@ -1,0 +1,55 @@
+"""Plan files: one action a line, as Fast Downward and its peers write them."""
+
+import re
+import unicodedata
+
+from simulator.errors import InputError, LimitError
+from simulator.planning.task import Plan, Task
+
+MAX_PLAN_STEPS = 100_000
+
+_STAMP = re.compile(r"^(?:step\s*)?(?:\d+(?:\.\d+)?\s*(?:[:.)]|(?=[\s(])))?\s*")
+_DURATION = re.compile(r"\[[^\[\]]*\]$|(?<=\))\s\([\d.]+\)$")
+_FOOTER = re.compile(r"(?:(?:plan|total)\s)?(?:cost|length|makespan)\s?[:=]\s?\d")
+_BRACKETED = re.compile(r"\(([^()]+)\)\s?")
+_CALL = re.compile(r"([^\s()]+)\(([^()]*)\)")  # PDDLGym prints move(loc-1-1:static)
+
+
+def read_plan(text: str, task: Task, source: object = None) -> Plan:
+    plan = []
+    for line, content in enumerate(unicodedata.normalize("NFC", text).lower().split("\n"), 1):
+        content = " ".join(re.split("[;#]", content)[0].split())
+        content = _DURATION.sub("", _STAMP.sub("", content) if _stamped(content) else content)
+        if not content or _FOOTER.match(content):
+            continue
+        try:
+            plan += [task.spell(words) for words in _actions(content.strip())]
+        except InputError as error:
+            raise InputError(error.cause, source, line) from None
+        if len(plan) > MAX_PLAN_STEPS:
+            raise LimitError(f"the plan has more than {MAX_PLAN_STEPS:,} steps.", source)
+    return tuple(plan)
+
+
+def plan_text(plan: Plan) -> str:
+    return "".join(f"{action}\n" for action in plan) + f"; length = {len(plan)}\n"
+
+
+def _stamped(content: str) -> bool:
+    return re.match(r"(?:step ?)?\d", content) is not None
+
+
+def _actions(content: str) -> list[list[str]]:
+    """The words of each action on a line."""
+    if call := _CALL.fullmatch(content):
+        forms = [f"{call[1]} {call[2]}"]
+    elif "(" not in content and ")" not in content:
+        forms = [content]
+    else:
+        forms = [] if _BRACKETED.sub("", content) else _BRACKETED.findall(content)
+    actions = [
+        [word.partition(":")[0] for word in form.replace(",", " ").split()] for form in forms
+    ]
+    if not actions or not all(actions):
+        raise InputError(f"expected an action such as (name object ...), not '{content[:60]}'.")
+    return actions
