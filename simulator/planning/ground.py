@@ -7,6 +7,7 @@ from functools import cached_property
 
 from simulator.errors import InputError, nearest
 from simulator.planning.lifted import Atom, Literals, Problem, Schema, bind, text_of
+from simulator.planning.tables import Tables
 from simulator.planning.task import Action, Condition, Operator, State, Task, facts_of, mask_of
 
 
@@ -24,6 +25,10 @@ class GroundTask(Task):
     @cached_property
     def facts(self) -> Mapping[Atom, int]:
         return {atom: fact for fact, atom in enumerate(self.atoms)}
+
+    @cached_property
+    def tables(self) -> Tables:
+        return Tables.of(self.operators)
 
     @cached_property
     def statics(self) -> Sequence[Atom]:

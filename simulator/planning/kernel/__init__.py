@@ -1,0 +1,1 @@
+"""The compiled parts of search. They work in arrays that Python made, and never allocate."""
