@@ -1,187 +1,177 @@
 """Ground a problem once, for everything that any of its samples could reach."""
 
-from collections.abc import Iterator, Mapping
-from itertools import product
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import count
+
+import numpy as np
 
 from simulator.errors import InputError, LimitError
+from simulator.pddl.relations import MAX_BINDINGS, ORIGIN, Bindings, Relations, height, select
 from simulator.planning.ground import GroundTask
-from simulator.planning.lifted import (
-    Atom,
-    Change,
-    Literals,
-    Parameters,
-    Problem,
-    Schema,
-    bind,
-    text_of,
-)
-from simulator.planning.task import ALWAYS, Condition, Effect, Operator, Outcome
+from simulator.planning.lifted import Atom, Change, Literals, Problem, Schema, text_of
+from simulator.planning.operators import Family, Operators
+from simulator.planning.tables import Array, Rows, Tables, offsets
+from simulator.planning.task import Condition
 
 MAX_OPERATORS = 1_000_000
+_EXACT_ROUNDS = 6
 
-Binding = dict[str, str]
+Block = tuple[Array, Array]  # how many literals each row has, and all of them end to end
 
 
 def ground(problem: Problem, labels: Mapping[str, tuple[int, ...]] | None = None) -> GroundTask:
     """`labels` gives, for a schema, the places of the parameters that name its action."""
-    return _Grounder(problem, labels or {}).task()
+    return _Grounder(problem).task(labels or {})
 
 
 class _Grounder:
-    """Relaxed reachability: each new atom is joined with those before it."""
-
-    def __init__(self, problem: Problem, labels: Mapping[str, tuple[int, ...]]) -> None:
-        self.problem, self.labels = problem, labels
-        self.members = {kind: set(names) for kind, names in problem.members.items()}
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.schemas = sorted(problem.domain.schemas, key=lambda schema: schema.name)
         possible = [a for choice in problem.choices for _, atoms in choice for a in atoms]
         self.fluents = {atom[0] for atom in possible} | {
             atom[0]
-            for schema in problem.domain.schemas
-            for change in _changes(schema)
+            for schema in self.schemas
+            for _, change in _changes(schema)
             for atom in change.literals.true + change.literals.false
         }
-        self.init = set(problem.init)
-        self.queue = list(dict.fromkeys([*problem.init, *possible]))
-        self.reached = set(self.queue)
-        self.index: dict[tuple[object, ...], list[Atom]] = {}
-        self.instances: dict[Atom, tuple[Schema, Binding]] = {}
-        self.facts: dict[Atom, int] = {}
+        self.known = Relations(problem, [*problem.init, *possible])
+        self.instances: dict[str, Bindings] = {}
+        self.first_fact: dict[str, int] = {}
 
-    def task(self) -> GroundTask:
+    def task(self, labels: Mapping[str, tuple[int, ...]]) -> GroundTask:
         self._explore()
         goal = self.problem.goal
-        atoms = [atom for atom in self.queue if atom[0] in self.fluents]
+        self.known.add_atoms(atom for atom in goal.true + goal.false if atom[0] in self.fluents)
+        atoms: list[Atom] = []
+        for predicate in sorted(self.fluents):
+            self.first_fact[predicate] = len(atoms)
+            atoms += self.known.atoms(predicate)
         atoms = list(dict.fromkeys([*atoms, *goal.true, *goal.false]))
-        self.facts = {atom: fact for fact, atom in enumerate(atoms)}
-        operators = [self._operator(name, *self.instances[name]) for name in sorted(self.instances)]
+        facts = {atom: fact for fact, atom in enumerate(atoms)}
         # An equality in the goal is a fact that holds from the start, or never.
         true = [a for a in goal.true if a[0] != "=" or a[1] != a[2]]
         true += [a for a in goal.false if a[0] == "=" and a[1] == a[2]]
-        wanted = Condition(*(tuple(self.facts[a] for a in side) for side in (true, goal.false)))
-        return GroundTask(self.problem, atoms, operators, wanted, self.labels)
+        wanted = Condition(*(tuple(facts[a] for a in side) for side in (true, goal.false)))
+        return GroundTask(self.problem, atoms, self._operators(labels), wanted, labels)
 
     def _explore(self) -> None:
-        triggers: dict[str, list[tuple[Schema, Atom, list[Atom]]]] = {}
-        for schema in self.problem.domain.schemas:
-            needs = [atom for atom in schema.precondition.true if atom[0] != "="]
-            for atom in needs:
-                rest = [other for other in needs if other != atom]
-                triggers.setdefault(atom[0], []).append((schema, atom, rest))
-            if not needs:
-                self._instantiate(schema, {})
-        for atom in self.queue:
-            self.index.setdefault(atom[:1], []).append(atom)
-            for place, term in enumerate(atom[1:]):
-                self.index.setdefault((atom[0], place, term), []).append(atom)
-            for schema, pattern, rest in triggers.get(atom[0], ()):
-                if (binding := _match(pattern, atom, {})) is not None:
-                    for joined in self._join(rest, binding):
-                        self._instantiate(schema, joined)
+        """Relaxed reachability: apply each schema to the known atoms until none is new.
 
-    def _join(self, patterns: list[Atom], binding: Binding) -> Iterator[Binding]:
-        if not patterns:
-            yield binding
-            return
-        options = [self._options(pattern, binding) for pattern in patterns]
-        first = min(range(len(patterns)), key=lambda place: len(options[place]))
-        rest = patterns[:first] + patterns[first + 1 :]
-        for atom in options[first]:
-            if (wider := _match(patterns[first], atom, binding)) is not None:
-                yield from self._join(rest, wider)
+        A long corridor would take a round a cell. So after a few rounds the predicates that still
+        grow are taken to hold everywhere, at the price of some operators that can never apply.
+        """
+        known = self.known
+        seen: dict[str, list[int]] = {}
+        growing: set[str] = set()
+        for round_number in count(1):
+            before = {predicate: known.size(predicate) for predicate in self.fluents}
+            for schema in self.schemas:
+                needs = schema.precondition.true
+                needs += tuple(atom for _, change in _changes(schema) for atom in change.when.true)
+                sizes = [known.size(atom[0]) for atom in needs]
+                if round_number % _EXACT_ROUNDS == 0 and growing & {atom[0] for atom in needs}:
+                    with suppress(LimitError):  # too many without them: go on round by round
+                        self._apply(schema, growing, MAX_OPERATORS // 10)
+                if seen.get(schema.name) != sizes:
+                    seen[schema.name] = sizes
+                    self.instances[schema.name] = self._apply(schema, set(), MAX_OPERATORS)
+            if sum(map(height, self.instances.values())) > MAX_OPERATORS:
+                raise _too_many_operators()
+            growing = {each for each, size in before.items() if known.size(each) > size}
+            if not growing:
+                return
 
-    def _options(self, pattern: Atom, binding: Binding) -> list[Atom]:
-        keys = [
-            (pattern[0], place, binding.get(term, term))
-            for place, term in enumerate(pattern[1:])
-            if term in binding or term[0] != "?"
-        ]
-        return min((self.index.get(key, []) for key in keys or [pattern[:1]]), key=len)
+    def _apply(self, schema: Schema, granted: set[str], most: int) -> Bindings:
+        """The schema's instances, given the known atoms. What they add becomes known."""
+        condition = self._relaxed(schema.precondition, granted)
+        table = self.known.extend({ORIGIN: np.zeros(1, np.int64)}, schema.parameters, condition)
+        if height(table) > most:
+            raise _too_many_operators()
+        for _, change in _changes(schema):
+            inner = self.known.extend(table, change.parameters, self._relaxed(change.when, granted))
+            for atom in change.literals.true:
+                self.known.add(atom[0], self.known.arguments(atom[1:], inner))
+        return table
 
-    def _complete(self, parameters: Parameters, binding: Binding) -> Iterator[Binding]:
-        """Every way to bind the parameters that are still free."""
-        free = [(name, kind) for name, kind in parameters if name not in binding]
-        for objects in product(*(self.problem.members.get(kind, ()) for _, kind in free)):
-            yield binding | {name: each for (name, _), each in zip(free, objects, strict=True)}
+    def _relaxed(self, condition: Literals, granted: set[str]) -> Literals:
+        true = tuple(atom for atom in condition.true if atom[0] not in granted)
+        return Literals(true, tuple(a for a in condition.false if a[0] not in self.fluents))
 
-    def _instantiate(self, schema: Schema, partial: Binding) -> None:
-        types = ((partial[n], kind) for n, kind in schema.parameters if n in partial)
-        if not all(name in self.members.get(kind, ()) for name, kind in types):
-            return
-        for binding in self._complete(schema.parameters, partial):
-            name = (schema.name, *[binding[variable] for variable, _ in schema.parameters])
-            if name in self.instances or not self._statics_hold(schema.precondition, binding):
-                continue
-            self.instances[name] = schema, binding
-            if len(self.instances) > MAX_OPERATORS:
-                raise LimitError(f"the problem has more than {MAX_OPERATORS:,} ground operators.")
-            for change in _changes(schema):
-                for inner in self._bindings(change, binding):
-                    for atom in (bind(atom, inner) for atom in change.literals.true):
-                        if atom not in self.reached:
-                            self.reached.add(atom)
-                            self.queue.append(atom)
-
-    def _bindings(self, change: Change, binding: Binding) -> Iterator[Binding]:
-        outer = {
-            name: each for name, each in binding.items() if name not in dict(change.parameters)
-        }
-        for inner in self._complete(change.parameters, outer):
-            if self._statics_hold(change.when, inner):
-                yield inner
-
-    def _statics_hold(self, literals: Literals, binding: Binding) -> bool:
-        for atoms, wanted in zip(literals, (True, False), strict=True):
-            for atom in (bind(atom, binding) for atom in atoms if atom[0] not in self.fluents):
-                if (atom[1] == atom[2] if atom[0] == "=" else atom in self.init) != wanted:
-                    return False
-        return True
-
-    def _facts(self, atoms: tuple[Atom, ...], binding: Binding) -> tuple[int, ...]:
-        bound = (bind(atom, binding) for atom in atoms if atom[0] in self.fluents)
-        return tuple(dict.fromkeys(self.facts[atom] for atom in bound if atom in self.facts))
-
-    def _condition(self, literals: Literals, binding: Binding) -> Condition:
-        true, false = (self._facts(side, binding) for side in literals)
-        return Condition(true, false) if true or false else ALWAYS
-
-    def _effects(self, changes: tuple[Change, ...], binding: Binding) -> Iterator[Effect]:
-        for change in changes:
-            for inner in self._bindings(change, binding):
-                needs = (bind(atom, inner) for atom in change.when.true if atom[0] != "=")
-                if all(atom in self.reached for atom in needs):
-                    add, delete = (self._facts(side, inner) for side in change.literals)
-                    yield Effect(add, delete, self._condition(change.when, inner))
-
-    def _cost(self, schema: Schema, binding: Binding) -> float:
-        if not self.problem.has_costs:
-            return 1
-        try:
-            return sum(
-                self.problem.values[bind(term, binding)] if isinstance(term, tuple) else term
-                for term in schema.costs
-            )
-        except KeyError as error:
-            raise InputError(f":init gives no value to {text_of(error.args[0])}.") from None
-
-    def _operator(self, name: Atom, schema: Schema, binding: Binding) -> Operator:
-        places = self.labels.get(schema.name)
-        label = name if places is None else (name[0], *[name[place + 1] for place in places])
-        outcomes = tuple(
-            Outcome(tuple(self._effects(changes, binding)), chance)
-            for chance, changes in schema.outcomes
+    def _operators(self, labels: Mapping[str, tuple[int, ...]]) -> Operators:
+        families, needs, conditions, changes = [], [], [], []
+        costs, owners, outcomes = [np.empty(0)], [np.empty(0, np.int64)], [np.empty(0, np.int64)]
+        total = effects = 0
+        for schema in self.schemas:
+            table = self.instances[schema.name]
+            variables = [variable for variable, _ in schema.parameters]
+            table = select(table, np.lexsort([table[each] for each in (ORIGIN, *variables[::-1])]))
+            table[ORIGIN] = total + np.arange(height(table))
+            arguments = self.known.arguments(variables, table)
+            families.append(Family(schema, total, arguments, labels.get(schema.name)))
+            total += height(table)
+            needs.append(self._literals(schema.precondition, table))
+            costs.append(self._costs(schema, table))
+            for outcome, change in _changes(schema):
+                when = self._relaxed(change.when, set())
+                inner = self.known.extend(table, change.parameters, when)
+                if (effects := effects + height(inner)) > MAX_BINDINGS:
+                    raise LimitError(f"the problem has more than {MAX_BINDINGS:,} ground effects.")
+                owners.append(inner[ORIGIN])
+                outcomes.append(np.full(height(inner), outcome))
+                conditions.append(self._literals(change.when, inner))
+                changes.append(self._literals(change.literals, inner))
+        owner = np.concatenate(owners)
+        order = owner.argsort(kind="stable")
+        tables = Tables(
+            _stacked(needs),
+            offsets(np.bincount(owner, minlength=total)),
+            _stacked(conditions).take(order),
+            _stacked(changes).take(order),
+            np.concatenate(costs),
         )
-        precondition = self._condition(schema.precondition, binding)
-        cost = self._cost(schema, binding)
-        return Operator(text_of(label), precondition, outcomes, cost, text_of(name))
+        return Operators(tables, np.concatenate(outcomes)[order], families, self.known.names)
+
+    def _literals(self, literals: Literals, table: Bindings) -> Block:
+        """Each binding's literals, less those of static atoms and of atoms that never hold."""
+        signed = [(a, sign) for sign in (0, 1) for a in literals[sign] if a[0] in self.fluents]
+        places = np.empty((height(table), len(signed)), np.int64)
+        for column, (atom, _) in enumerate(signed):
+            places[:, column] = self.known.find(atom[0], self.known.arguments(atom[1:], table))
+        firsts = np.array([2 * self.first_fact[atom[0]] + sign for atom, sign in signed], np.int64)
+        found = places >= 0
+        return found.sum(axis=1), (2 * places + firsts)[found]
+
+    def _costs(self, schema: Schema, table: Bindings) -> Array:
+        if not self.problem.has_costs:
+            return np.ones(height(table))
+        costs, names = np.zeros(height(table)), self.known.names
+        for term in schema.costs:
+            if not isinstance(term, tuple):
+                costs += term
+                continue
+            rows = self.known.arguments(term[1:], table).tolist()
+            calls = ((term[0], *map(names.__getitem__, row)) for row in rows)
+            try:
+                costs += [self.problem.values[call] for call in calls]
+            except KeyError as error:
+                raise InputError(f":init gives no value to {text_of(error.args[0])}.") from None
+        return costs
 
 
-def _changes(schema: Schema) -> Iterator[Change]:
-    return (change for _, changes in schema.outcomes for change in changes)
+def _changes(schema: Schema) -> Iterator[tuple[int, Change]]:
+    """Each change, after the number of its outcome."""
+    for outcome, (_, changes) in enumerate(schema.outcomes):
+        for change in changes:
+            yield outcome, change
 
 
-def _match(pattern: Atom, atom: Atom, binding: Binding) -> Binding | None:
-    wider = dict(binding)
-    for term, name in zip(pattern[1:], atom[1:], strict=True):
-        if (wider.setdefault(term, name) if term[0] == "?" else term) != name:
-            return None
-    return wider
+def _stacked(blocks: Sequence[Block]) -> Rows:
+    nothing = np.empty(0, np.int64)
+    sizes, items = (np.concatenate(part) for part in zip((nothing, nothing), *blocks, strict=True))
+    return Rows(offsets(sizes), items.astype(np.uint32))
+
+
+def _too_many_operators() -> LimitError:
+    return LimitError(f"the problem has more than {MAX_OPERATORS:,} ground operators.")

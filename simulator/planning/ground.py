@@ -1,13 +1,15 @@
 """A task whose operators are all listed: a grounded PDDL problem."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+import numpy as np
+
 from simulator.errors import InputError, nearest
 from simulator.planning.lifted import Atom, Literals, Problem, Schema, bind, text_of
-from simulator.planning.tables import Tables
+from simulator.planning.operators import Operators
+from simulator.planning.tables import Array, Rows, Tables
 from simulator.planning.task import Action, Condition, Operator, State, Task, facts_of, mask_of
 
 
@@ -21,6 +23,8 @@ class GroundTask(Task):
 
     def __post_init__(self) -> None:
         self.stochastic = any(len(schema.outcomes) > 1 for schema in self.problem.domain.schemas)
+        self._by_action: dict[Action, list[Operator]] = {}  # both filled on demand
+        self._by_watched: dict[int, list[Operator]] = {}
 
     @cached_property
     def facts(self) -> Mapping[Atom, int]:
@@ -28,7 +32,12 @@ class GroundTask(Task):
 
     @cached_property
     def tables(self) -> Tables:
-        return Tables.of(self.operators)
+        operators = self.operators
+        return operators.tables if isinstance(operators, Operators) else Tables.of(operators)
+
+    @cached_property
+    def watchers(self) -> Rows:
+        return self.tables.watchers(len(self.atoms))
 
     @cached_property
     def statics(self) -> Sequence[Atom]:
@@ -42,56 +51,59 @@ class GroundTask(Task):
 
     @cached_property
     def actions(self) -> Sequence[Action]:
-        return list(dict.fromkeys(operator.action for operator in self.operators))
+        return list(dict.fromkeys(action for action, _ in self._names))
 
     @cached_property
     def relevant(self) -> int:
-        makers: dict[int, list[Operator]] = {}
-        for operator in self.operators:
-            for fact in _changed(operator):
-                makers.setdefault(fact, []).append(operator)
-        found = list(self.goal.true + self.goal.false)
-        known, used = set(found), set()
-        for fact in found:
-            for operator in makers.get(fact, ()):
-                if operator not in used:
-                    used.add(operator)
-                    found += (fresh := sorted(set(facts_of(operator.reads)) - known))
-                    known.update(fresh)
-        return mask_of(known)
+        tables, owners = self.tables, self.tables.effect_owners()
+        changed = tables.changes.items >> 1
+        makers = Rows.grouped(changed, owners[tables.changes.owners()], len(self.atoms))
+        readers = np.concatenate(
+            [tables.preconditions.owners(), owners[tables.conditions.owners()]]
+        )
+        read = np.concatenate([tables.preconditions.items, tables.conditions.items]) >> 1
+        reads = Rows.grouped(readers, read, len(self.operators))
+        known, used = np.zeros(len(self.atoms), np.bool_), np.zeros(len(self.operators), np.bool_)
+        fresh = np.array(self.goal.true + self.goal.false, np.int64)
+        while len(fresh):
+            known[fresh] = True
+            operators = makers.take(fresh).items
+            operators = operators[~used[operators]]
+            used[operators] = True
+            facts = reads.take(operators).items
+            fresh = np.flatnonzero(np.bincount(facts[~known[facts]]))
+        return mask_of(np.flatnonzero(known).tolist())
 
     @cached_property
     def two_sided(self) -> int:
-        facts = set(self.goal.false)
-        for operator in self.operators:
-            facts.update(operator.precondition.false)
-            for outcome in operator.outcomes:
-                for effect in outcome.effects:
-                    facts.update(effect.when.true + effect.when.false)
-        return mask_of(facts)
+        needs = self.tables.preconditions.items
+        read = _facts_in(needs[needs & 1 == 1]) | _facts_in(self.tables.conditions.items)
+        return read | self.goal.forbids
 
     @cached_property
     def scarce(self) -> int:
-        outcomes = (outcome for operator in self.operators for outcome in operator.outcomes)
-        return ~mask_of({fact for o in outcomes for effect in o.effects for fact in effect.add})
+        changes = self.tables.changes.items
+        return ~_facts_in(changes[changes & 1 == 0])
 
     def candidates(self, action: Action, maybe: int) -> Sequence[Operator]:
+        if action not in self._by_action:
+            self._by_action[action] = [self.operators[i] for i in self._named.get(action, ())]
         return [
             operator
-            for operator in self._named.get(action, ())
+            for operator in self._by_action[action]
             if (needs := operator.precondition.needs) & maybe == needs
         ]
 
     def choices(self, maybe: int) -> Sequence[Operator]:
         return [
             operator
-            for key in (*facts_of(maybe), None)
-            for operator in self._keyed.get(key, ())
+            for fact in (*facts_of(maybe), len(self.atoms))
+            for operator in self._watching(fact)
             if (needs := operator.precondition.needs) & maybe == needs
         ]
 
     def users(self, fact: int) -> Sequence[Operator]:
-        return [operator for operator in self.operators if fact in operator.precondition.true]
+        return [self.operators[index] for index in dict.fromkeys(self._needers.row(2 * fact))]
 
     def describe(self, fact: int) -> str:
         return text_of(self.atoms[fact])
@@ -141,7 +153,8 @@ class GroundTask(Task):
             *(tuple(self.atoms[f] for f in side) for side in (goal.true, goal.false))
         )
         task = replace(self, problem=replace(self.problem, goal=literals), goal=goal)
-        vars(task).update(_named=self._named, _keyed=self._keyed, facts=self.facts)
+        shared = ("facts", "tables", "watchers", "_named", "_by_action", "_by_watched")
+        vars(task).update({name: getattr(self, name) for name in shared})
         return task
 
     def _spellings(self, schema: Schema) -> dict[int, Sequence[tuple[str, str]]]:
@@ -154,25 +167,30 @@ class GroundTask(Task):
     def _schemas(self) -> Mapping[str, Schema]:
         return {schema.name: schema for schema in self.problem.domain.schemas}
 
+    @property
+    def _names(self) -> list[tuple[Action, str]]:
+        if isinstance(self.operators, Operators):
+            return self.operators.spellings()
+        return [(operator.action, operator.name) for operator in self.operators]
+
     @cached_property
-    def _named(self) -> Mapping[Action, list[Operator]]:
-        named: dict[Action, list[Operator]] = {}
-        for operator in self.operators:
-            named.setdefault(operator.action, []).append(operator)
-            named.setdefault(operator.name, [operator])
+    def _named(self) -> Mapping[Action, list[int]]:
+        """The operators that each spelling of an action stands for."""
+        named: dict[Action, list[int]] = {}
+        for index, (action, name) in enumerate(self._names):
+            named.setdefault(action, []).append(index)
+            named.setdefault(name, [index])
         return named
 
     @cached_property
-    def _keyed(self) -> Mapping[int | None, list[Operator]]:
-        """Each operator under the precondition that fewest others share."""
-        uses = Counter(fact for operator in self.operators for fact in operator.precondition.true)
-        keyed: dict[int | None, list[Operator]] = {}
-        for operator in self.operators:
-            key = min(operator.precondition.true, key=uses.__getitem__, default=None)
-            keyed.setdefault(key, []).append(operator)
-        return keyed
+    def _needers(self) -> Rows:
+        return self.tables.preconditions.inverse(2 * len(self.atoms))
+
+    def _watching(self, fact: int) -> list[Operator]:
+        if fact not in self._by_watched:
+            self._by_watched[fact] = [self.operators[index] for index in self.watchers.row(fact)]
+        return self._by_watched[fact]
 
 
-def _changed(operator: Operator) -> set[int]:
-    effects = (effect for outcome in operator.outcomes for effect in outcome.effects)
-    return {fact for effect in effects for fact in effect.add + effect.delete}
+def _facts_in(literals: Array) -> int:
+    return mask_of(np.flatnonzero(np.bincount(literals >> 1)).tolist())

@@ -16,7 +16,7 @@ from simulator.planning.kernel.relaxed_plan import RelaxedPlan
 from simulator.planning.kernel.space import EXHAUSTED, FOUND, OUT_OF_WORK, Space
 from simulator.planning.kernel.transitions import Transitions
 from simulator.planning.planner import Budget, Result, Status
-from simulator.planning.tables import literals, pack, unpack
+from simulator.planning.tables import Rows, literals, pack, unpack
 from simulator.planning.task import Plan, State
 
 BLIND = Strategy(blind=True)
@@ -35,8 +35,9 @@ class Compiled:
     """The arrays that all searches in one task share."""
 
     def __init__(self, task: GroundTask) -> None:
-        parts = task.tables, literals(task.goal.true, task.goal.false), len(task.atoms)
-        self.transitions, self.relaxation = Transitions.of(*parts), Relaxation.of(*parts)
+        goal = literals(task.goal.true, task.goal.false)
+        self.transitions = Transitions(task.tables, task.watchers, Rows.of([goal]))
+        self.relaxation = Relaxation.of(task.tables, goal, len(task.atoms))
         self._spare: list[Heuristics] = []
 
     @contextmanager

@@ -1,4 +1,4 @@
-"""Deterministic operators as flat arrays. Literal 2f says that fact f is true, and 2f + 1 false."""
+"""Operators as flat arrays. Literal 2f says that fact f is true, and 2f + 1 false."""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -41,17 +41,17 @@ class Rows(NamedTuple):
         return Rows.grouped(self.items, self.owners(), count)
 
     def take(self, chosen: Array) -> "Rows":
-        sizes = self.sizes()[chosen]
-        starts = offsets(sizes)
-        shifts = np.repeat(self.starts[chosen].astype(np.int64) - starts[:-1], sizes)
-        return Rows(starts, self.items[shifts + np.arange(starts[-1])])
+        firsts = self.starts[chosen].astype(np.int64)
+        sizes = self.starts[1:][chosen] - firsts
+        return Rows(offsets(sizes), self.items[spans(firsts, sizes)])
 
     def where(self, kept: Array) -> "Rows":
         """The same rows with only the marked items."""
         return Rows(offsets(kept)[self.starts], self.items[kept])
 
-    def row(self, index: int) -> Array:
-        return self.items[self.starts[index] : self.starts[index + 1]]
+    def row(self, index: int) -> list[int]:
+        row: list[int] = self.items[self.starts.item(index) : self.starts.item(index + 1)].tolist()
+        return row
 
 
 class Tables(NamedTuple):
@@ -63,7 +63,7 @@ class Tables(NamedTuple):
 
     @staticmethod
     def of(operators: Sequence[Operator]) -> "Tables":
-        groups = [operator.outcomes[0].effects for operator in operators]
+        groups = [[e for each in operator.outcomes for e in each.effects] for operator in operators]
         effects = list(chain.from_iterable(groups))
         needs = [operator.precondition for operator in operators]
         return Tables(
@@ -73,6 +73,27 @@ class Tables(NamedTuple):
             Rows.of([literals(each.add, each.delete) for each in effects]),
             np.array([operator.cost for operator in operators], np.float64),
         )
+
+    def effect_owners(self) -> Array:
+        return np.repeat(np.arange(len(self.costs)), np.diff(self.effects))
+
+    def watchers(self, facts: int) -> Rows:
+        """Each operator under the fact, of those it needs, that the fewest others need.
+
+        One more row, the last, has the operators that need no true fact.
+        """
+        needs = self.preconditions.where(self.preconditions.items & 1 == 0)
+        needed = needs.items.astype(np.int64) >> 1
+        rarest = np.full(len(self.costs), 1 << 62 | facts)
+        np.minimum.at(rarest, needs.owners(), np.bincount(needed)[needed] << 32 | needed)
+        return Rows.grouped(rarest & 0xFFFFFFFF, np.arange(len(rarest)), facts + 1)
+
+
+def spans(firsts: Array, sizes: Array) -> Array:
+    """The ranges that start at `firsts`, end to end."""
+    shifts = (firsts - sizes.cumsum() + sizes).repeat(sizes)
+    places: Array = shifts + np.arange(len(shifts))
+    return places
 
 
 def offsets(sizes: Array) -> Array:

@@ -23,7 +23,7 @@ class Relaxation(NamedTuple):
     @staticmethod
     def of(tables: Tables, goal: list[int], facts: int) -> "Relaxation":
         start, count = 2 * facts, len(tables.costs)
-        operators = np.repeat(np.arange(count), np.diff(tables.effects))
+        operators = tables.effect_owners()
         last = len(operators)
         inherited = tables.preconditions.take(operators)
         rules = np.r_[inherited.owners(), tables.conditions.owners(), np.full(len(goal), last)]

@@ -13,16 +13,6 @@ class Transitions(NamedTuple):
     watchers: Rows  # fact -> the operators to try when it is true; last row: those to try always
     goal: Rows  # one row of literals
 
-    @staticmethod
-    def of(tables: Tables, goal: list[int], facts: int) -> "Transitions":
-        """Each operator watches the fact, of those it needs, that the fewest operators need."""
-        needs = tables.preconditions.where(tables.preconditions.items & 1 == 0)
-        needed = needs.items.astype(np.int64) >> 1
-        rarest = np.full(len(tables.costs), 1 << 62 | facts)
-        np.minimum.at(rarest, needs.owners(), np.bincount(needed)[needed] << 32 | needed)
-        watchers = Rows.grouped(rarest & 0xFFFFFFFF, np.arange(len(rarest)), facts + 1)
-        return Transitions(tables, watchers, Rows.of([goal]))
-
 
 @inner
 def is_true(state: Array, literal: int) -> bool:
