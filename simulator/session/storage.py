@@ -1,0 +1,98 @@
+"""What the window keeps between launches, in the platform's folder for it."""
+
+import contextlib
+import json
+import os
+import uuid
+from pathlib import Path
+from typing import Literal, TypeVar
+
+import msgspec
+import platformdirs
+from filelock import FileLock
+
+from simulator.errors import InputError
+from simulator.files import read_text, write_atomically
+
+RECENT = 8
+Stored = TypeVar("Stored")
+
+
+def user_folder() -> Path:
+    return Path(
+        os.environ.get("HEDGECRAFT_HOME") or platformdirs.user_data_dir("hedgecraft", False)
+    )
+
+
+class Preferences(msgspec.Struct):
+    version: Literal[1] = 1
+    theme: Literal["dark", "light"] = "dark"
+    recent: list[str] = []
+
+    def remember(self, path: Path) -> None:
+        name = str(path.resolve())
+        self.recent = [name, *(each for each in self.recent if each != name)][:RECENT]
+
+
+class Draft(msgspec.Struct):
+    """A world with unsaved changes."""
+
+    name: str
+    suffix: str
+    text: str
+    path: str | None  # the file that it came from
+    version: Literal[1] = 1
+
+
+class Storage:
+    """Each window locks a draft file of its own, so a draft with no lock was left by a crash."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.preferences = _read(folder / "preferences.json", Preferences) or Preferences()
+        self._draft = folder / "drafts" / f"{uuid.uuid4().hex}.json"
+        self._lock = _lock_of(self._draft)
+
+    def save_preferences(self) -> None:
+        with contextlib.suppress(InputError):  # the window works without them
+            _write(self.folder / "preferences.json", self.preferences)
+
+    def keep(self, draft: Draft) -> None:
+        with contextlib.suppress(OSError):  # if there is no room for a lock, writing says so
+            self._lock.acquire()
+        _write(self._draft, draft)
+
+    def forget(self) -> None:
+        self._lock.release(force=True)
+        self.discard(self._draft)
+
+    def orphan(self) -> tuple[Path, Draft] | None:
+        """A draft that no running window owns."""
+        for path in sorted(self._draft.parent.glob("*.json")):
+            with contextlib.suppress(OSError), _lock_of(path):
+                if draft := _read(path, Draft):
+                    return path, draft
+        return None
+
+    @staticmethod
+    def discard(path: Path) -> None:
+        for each in (path, path.with_suffix(".lock")):
+            with contextlib.suppress(OSError):
+                each.unlink()
+
+
+def _lock_of(draft: Path) -> FileLock:
+    return FileLock(draft.with_suffix(".lock"), timeout=0)
+
+
+def _read(path: Path, kind: type[Stored]) -> Stored | None:
+    try:
+        return msgspec.convert(json.loads(read_text(path)), kind)
+    except (InputError, ValueError, msgspec.ValidationError):
+        return None
+
+
+def _write(path: Path, value: msgspec.Struct) -> None:
+    with contextlib.suppress(OSError):  # writing names the cause
+        path.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(path, json.dumps(msgspec.to_builtins(value), indent=1))
