@@ -27,9 +27,9 @@ class PlannerError(InputError):
     """An outside planner crashed or gave a wrong answer. It says nothing about the world."""
 
 
-def nearest(name: str, names: Iterable[str]) -> str:
+def nearest(name: str, names: Iterable[str], cutoff: float = 0.4) -> str:
     """A sentence that suggests the most similar valid name, or nothing."""
-    matches = difflib.get_close_matches(name[:200], list(names), n=1, cutoff=0.4)
+    matches = difflib.get_close_matches(name[:200], list(names), n=1, cutoff=cutoff)
     return f" Did you mean {matches[0]}?" if matches else ""
 
 

@@ -8,36 +8,47 @@ from itertools import count
 from simulator.planning.planner import Budget, Result, Status
 from simulator.planning.task import Operator, Plan, State, Task
 
+NEVER = float("inf")
+
 
 def uniform_cost(
     task: Task,
     start: State,
     budget: Budget,
     operators: Callable[[State], Iterable[Operator]] | None = None,
+    bound: Callable[[State], float] = lambda state: 0,
 ) -> Result:
-    """The cheapest plan within the step limit. `operators` may leave out dominated ones."""
+    """The cheapest plan within the step limit.
+
+    `operators` may leave out dominated ones. An admissible `bound` on the cost makes this A*.
+    """
     operators = operators or task.applicable
     deadline, order = budget.deadline(), count()
-    queue: list[tuple[float, int, int, State, Plan]] = [(0, 0, next(order), start, ())]
-    fewest_steps: dict[State, int] = {}
+    queue: list[tuple[float, float, int, float, State, Plan]] = []
+    if bound(start) < NEVER:
+        queue.append((0, 0, next(order), 0, start, ()))
+    expanded: dict[State, tuple[float, int]] = {}
+
+    def dominated(state: State, cost: float, steps: int) -> bool:
+        """A dearer way to a state matters only if it saves steps under a limit."""
+        if (known := expanded.get(state)) is None or known[0] > cost:
+            return False
+        return budget.max_steps is None or known[1] <= steps
+
     while queue:
-        cost, steps, _, state, plan = heapq.heappop(queue)
+        *_, cost, state, plan = heapq.heappop(queue)
         if task.goal.holds(state):
-            return Result(Status.SOLVED, plan, optimal=True, expanded=len(fewest_steps))
-        # A dearer way to a state matters only if it saves steps under a limit.
-        if state in fewest_steps and (budget.max_steps is None or fewest_steps[state] <= steps):
+            return Result(Status.SOLVED, plan, optimal=True, expanded=len(expanded))
+        if dominated(state, cost, len(plan)) or not budget.allows(len(plan) + 1):
             continue
-        if budget.work is not None and len(fewest_steps) >= budget.work:
-            return Result(Status.GAVE_UP, expanded=len(fewest_steps))
+        if budget.work is not None and len(expanded) >= budget.work:
+            return Result(Status.GAVE_UP, expanded=len(expanded))
         if time.monotonic() > deadline:
-            return Result(Status.TIMEOUT, expanded=len(fewest_steps))
-        fewest_steps[state] = steps
-        if budget.allows(steps + 1):
-            for operator in operators(state):
-                after = operator.outcomes[0].apply(state)
-                if fewest_steps.get(after, steps + 2) > steps + 1:
-                    longer = (*plan, operator.action)
-                    heapq.heappush(
-                        queue, (cost + operator.cost, steps + 1, next(order), after, longer)
-                    )
-    return Result(Status.UNSOLVABLE, expanded=len(fewest_steps))
+            return Result(Status.TIMEOUT, expanded=len(expanded))
+        expanded[state] = cost, len(plan)
+        for operator in operators(state):
+            after, total = operator.outcomes[0].apply(state), cost + operator.cost
+            if not dominated(after, total, len(plan) + 1) and (rest := bound(after)) < NEVER:
+                entry = (total + rest, rest, next(order), total, after, (*plan, operator.action))
+                heapq.heappush(queue, entry)
+    return Result(Status.UNSOLVABLE, expanded=len(expanded))

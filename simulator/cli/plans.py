@@ -1,0 +1,127 @@
+"""solve, validate, score and export."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from simulator.cli import options as shared
+from simulator.cli.output import note, print_json, progress_bar, spinner, success_keys
+
+
+def register(commands: shared.Commands) -> None:
+    parser = shared.add_command(commands, "solve", "plan for one sample", solve)
+    shared.add_world(parser)
+    shared.add_sample(parser)
+    shared.add_planner(parser)
+    parser.add_argument(
+        "--optimal", action="store_true", help="a plan of least cost, however long it takes"
+    )
+    parser.add_argument(
+        "-o", "--output", metavar="FILE", type=Path, help="also write the plan here"
+    )
+
+    parser = shared.add_command(commands, "validate", "check a plan in one sample", validate)
+    shared.add_world(parser)
+    parser.add_argument("plan", metavar="PLAN", type=Path, help="a file with one action a line")
+    shared.add_sample(parser)
+
+    parser = shared.add_command(commands, "score", "rate one plan over the whole prior", score)
+    shared.add_world(parser, seen=True)
+    parser.add_argument("plan", metavar="PLAN", type=Path, help="a file with one action a line")
+    shared.add_on_fail(parser, "stop")
+    shared.add_planner(parser)
+    method = parser.add_mutually_exclusive_group()
+    method.add_argument("--exact", action="store_true", help="refuse rather than estimate")
+    method.add_argument(
+        "--samples", metavar="N", type=shared.number(int, 1), help="estimate on N samples"
+    )
+
+    parser = shared.add_command(commands, "export", "write samples as PDDL", export)
+    shared.add_world(parser)
+    shared.add_samples(parser)
+    parser.add_argument(
+        "-o", "--output", metavar="DIR", type=Path, required=True, help="the folder"
+    )
+
+
+def solve(options: Namespace) -> int:
+    from simulator import api
+    from simulator.files import write_atomically
+    from simulator.pddl.plans import plan_text
+
+    shared.check_output(options)
+    world, planner = shared.world_from(options, as_written=True), shared.planner_from(options)
+    with spinner("Searching (a first large search also compiles, for about 10 s)"):
+        result = api.solve(
+            world,
+            sample=options.sample,
+            seed=options.seed,
+            planner=planner,
+            optimal=options.optimal,
+            timeout=options.timeout,
+        )
+    if result.plan is not None and options.output:
+        write_atomically(options.output, plan_text(result.plan))
+    if options.json:
+        keys = ("status", "plan", "optimal", "expanded", "note")
+        print_json({key: getattr(result, key) for key in keys})
+    elif result.plan is not None:
+        print(plan_text(result.plan), end="")
+        note(
+            f"Solved in {len(result.plan)} steps{', which is optimal' * result.optimal}. {result.note}"
+        )
+    else:
+        print(f"No plan: {result.status}. {result.note}".strip())
+    return int(result.plan is None)
+
+
+def validate(options: Namespace) -> int:
+    from simulator import api
+
+    world = shared.world_from(options, as_written=True)
+    verdict = api.validate(world, options.plan, sample=options.sample, seed=options.seed)
+    if options.json:
+        print_json(verdict._asdict())
+    else:
+        where = f" at step {verdict.failed_step}" if verdict.failed_step else ""
+        print(f"{'Valid' if verdict.valid else 'Invalid'}{where}: {verdict.reason}.")
+    return int(not verdict.valid)
+
+
+def score(options: Namespace) -> int:
+    from simulator import api
+
+    with progress_bar("Scoring") as progress, spinner("Scoring"):
+        estimate = api.score(
+            shared.world_from(options),
+            options.plan,
+            on_fail=options.on_fail,
+            exact=options.exact,
+            samples=options.samples,
+            seed=options.seed,
+            planner=shared.planner_from(options),
+            timeout=options.timeout,
+            progress=progress,
+        )
+    if options.json:
+        print_json(
+            {**success_keys(estimate), "samples": estimate.samples, "on_fail": options.on_fail}
+        )
+    else:
+        basis = "" if estimate.exact else f", a 95% interval from {estimate.samples:,} samples"
+        print(f"Success under {options.on_fail}: {estimate}{basis}.")
+    return 0
+
+
+def export(options: Namespace) -> int:
+    from simulator import api
+
+    world = shared.world_from(options)
+    with progress_bar("Exporting") as progress:
+        paths = api.export(
+            world, options.output, samples=options.samples, seed=options.seed, progress=progress
+        )
+    if options.json:
+        print_json({"files": [str(path) for path in paths]})
+    else:
+        print(f"Wrote domain.pddl and {options.samples} samples to {options.output}.")
+    return 0

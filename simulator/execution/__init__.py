@@ -1,0 +1,1 @@
+"""Running plans and agents: in one sample, across many, and exactly."""

@@ -1,0 +1,105 @@
+"""The prospects of a fixed plan, worked out over cases and not over samples."""
+
+from collections.abc import Iterator
+
+from simulator.errors import LimitError
+from simulator.planning.task import ALWAYS, Plan, Task
+from simulator.uncertainty.branching import by_odds
+from simulator.uncertainty.world import Case, World
+
+Point = tuple[int, Case, int | None]  # the place in the plan, the case, and the steps left
+
+MAX_DOUBT = 20_000  # points tried before an agent gives its plan the benefit of the doubt
+
+
+def footprints(task: Task, plan: Plan, start: Case) -> list[int]:
+    """For each place in a plan, the facts that may still matter from there on."""
+    may, must, touched = start.state | start.hidden, start.state, []
+    for action in plan:
+        operators, touches = task.candidates(action, may), 0
+        sure = len(operators) == 1 and len(operators[0].outcomes) == 1
+        for operator in operators:
+            touches |= operator.touches
+            needs, forbids = operator.precondition.needs, operator.precondition.forbids
+            sure = sure and must & needs == needs and not may & forbids
+            adds = 0
+            for outcome in operator.outcomes:
+                for effect in outcome.effects:
+                    adds |= effect.adds
+                    must ^= must & effect.deletes
+                    if sure and effect.when is ALWAYS:
+                        may, must = may ^ may & effect.deletes, must | effect.adds
+                for counter, _ in outcome.counts:
+                    may, must = may | counter.mask, must ^ must & counter.mask
+            may |= adds
+        touched.append(touches)
+    masks = [task.goal.needs | task.goal.forbids]
+    for touches in reversed(touched):
+        masks.append(masks[-1] | touches)
+    return masks[::-1]
+
+
+class Course:
+    """A plan from a given start. Cases that differ only outside its footprint are merged."""
+
+    def __init__(self, world: World, plan: Plan, start: Case) -> None:
+        self.plan, self.start = plan, start
+        self.footprints = footprints(world.task, plan, start)
+        self._world = world
+        self._viable: dict[Point, bool] = {}
+
+    def chances(self, skip: bool, work: int) -> list[float]:
+        """The exact chance of succeeding at each step. `work` bounds the cases visited."""
+        brancher = by_odds(self._world.coarse(self.footprints[0]))
+        tried, won = [(self.start, 1.0, True)], []
+        for place in range(len(self.plan) + 1):
+            running: dict[Case, float] = {}
+            won.append(0.0)
+            for after, share, applied in tried:
+                for case, mass, done in brancher.judge(after, share) if applied or skip else ():
+                    if done:
+                        won[-1] += mass
+                    else:
+                        case = self._projected(case, place)
+                        running[case] = running.get(case, 0) + mass
+            if (work := work - len(running) + 1) < 0:
+                raise LimitError("this plan can unfold in too many ways to score exactly.")
+            if place < len(self.plan):
+                action = self.plan[place]
+                tried = [
+                    each for pair in running.items() for each in brancher.attempt(*pair, action)
+                ]
+        return won
+
+    def viable(self, place: int, case: Case, left: int | None) -> bool:
+        """Whether the rest can still reach the goal, passing over what fails."""
+        first = (place, self._projected(case, place), left)
+        if (known := self._viable.get(first)) is not None:
+            return known
+        path, work = [(first, self._next(first))], MAX_DOUBT + len(self.plan)
+        while path:
+            point = next(path[-1][1], False)
+            if point is False:
+                self._viable[path.pop()[0]] = False
+            elif point is True or (known := self._viable.get(point)) or (work := work - 1) < 0:
+                self._viable.update((step, True) for step, _ in path)
+                return True
+            elif known is None:
+                path.append((point, self._next(point)))
+        return False
+
+    def _next(self, point: Point) -> Iterator[Point | bool]:
+        """The points that may follow, those where the action applies first; True at the goal."""
+        place, case, left = point
+        if place == len(self.plan) or left == 0:
+            return
+        brancher = by_odds(self._world)
+        tried = brancher.attempt(case, 1.0, self.plan[place])
+        for after, _, applied in sorted(tried, key=lambda each: not each[2]):
+            if applied and any(done for _, _, done in brancher.judge(after, 1.0)):
+                yield True
+            yield place + 1, self._projected(after, place + 1), left and left - applied
+
+    def _projected(self, case: Case, place: int) -> Case:
+        mask = self.footprints[place]
+        return Case(case.state & mask, case.hidden & mask, case.evidence)

@@ -1,0 +1,38 @@
+"""A probability, with how well it is known."""
+
+from math import sqrt
+from statistics import NormalDist
+from typing import NamedTuple
+
+Z95 = NormalDist().inv_cdf(0.975)
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float
+    high: float
+    exact: bool
+    samples: int = 0
+
+    @classmethod
+    def exactly(cls, value: float) -> "Estimate":
+        value = min(max(round(value, 12), 0.0), 1.0)
+        return cls(value, value, value, True)
+
+    @classmethod
+    def counted(cls, hits: int, samples: int, undecided: int = 0) -> "Estimate":
+        """A share with Wilson's 95% interval. Undecided samples may fall either way."""
+        low, high = _wilson(hits, samples)[0], _wilson(hits + undecided, samples)[1]
+        return cls((hits + undecided / 2) / samples, low, high, False, samples)
+
+    def __str__(self) -> str:
+        if self.exact:
+            return f"{self.value:.1%} (exact)"
+        return f"{self.value:.1%} ({self.low:.1%} to {self.high:.1%})"
+
+
+def _wilson(hits: int, samples: int) -> tuple[float, float]:
+    centre = hits + Z95**2 / 2
+    spread = Z95 * sqrt(hits * (samples - hits) / samples + Z95**2 / 4)
+    low, high = ((centre + side * spread) / (samples + Z95**2) for side in (-1, 1))
+    return (low if hits else 0.0), (high if hits < samples else 1.0)

@@ -1,0 +1,1 @@
+"""The planners: ours, pyperplan, and any outside program."""

@@ -1,0 +1,1 @@
+"""Choosing plans that survive: scores, selection, hedging and stress."""

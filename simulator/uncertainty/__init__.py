@@ -1,0 +1,1 @@
+"""Priors over samples, what an agent believes, and inference."""

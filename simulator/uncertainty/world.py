@@ -1,0 +1,125 @@
+"""A world as the engine sees it: a task, a prior over its start, and what an agent can see."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+from simulator.errors import InputError
+from simulator.planning.task import Action, State, Task
+from simulator.uncertainty.inference import posterior
+from simulator.uncertainty.prior import BARE, Evidence, Prior, Sighting
+
+EVERYTHING = -1
+EPISODE_CAP = 1000  # steps, where the world sets no limit
+
+
+class Case(NamedTuple):
+    """A state in which some sites are not yet decided."""
+
+    state: State  # without the hidden facts
+    hidden: int = 0  # the facts of the undecided sites
+    evidence: Evidence = ()
+
+
+class Branch(NamedTuple):
+    """One thing that a site may turn out to hold."""
+
+    chance: float
+    values: tuple[int, ...]  # that nothing in `World.detail` tells apart
+    facts: int
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class World:
+    name: str
+    about: str = ""
+    task: Task
+    certain: State  # the part of the start that no site decides
+    prior: Prior = field(default_factory=Prior)
+    max_steps: int | None = None
+    seen: tuple[Sighting, ...] = ()  # known before the start
+    detail: int = EVERYTHING  # values that agree on these facts count as one
+
+    @property
+    def sighted(self) -> bool:
+        """Whether an agent sees all that its actions read, and so holds just one case."""
+        return self.task.stochastic or not self.prior.mask
+
+    @property
+    def cap(self) -> int:
+        """The most steps that an episode takes."""
+        return EPISODE_CAP if self.max_steps is None else self.max_steps
+
+    def view(self, state: State, failed: Action | None = None) -> int:
+        """The facts that an agent sees in this state, perhaps after an action failed."""
+        return EVERYTHING if self.task.stochastic else 0
+
+    @cached_property
+    def start(self) -> Case:
+        case = Case(self.certain | self.prior.common, self.prior.mask)
+        for index, value in self.seen:
+            site = self.prior.sites[index]
+            evidence = self.prior.learn(case.evidence, index, value)
+            case = Case(case.state | site.masks[value], case.hidden & ~site.mask, evidence)
+        return case
+
+    def odds(self, site: int, evidence: Evidence = ()) -> tuple[float, ...]:
+        """The chance of each value of a site that has not been seen."""
+        family = self.prior.family(site)
+        if not family.linked:
+            return family.chances
+        return posterior(self.prior, evidence).odds[self.prior.sites[site].family]
+
+    def branches(self, site: int, evidence: Evidence) -> list[Branch]:
+        """What a site may hold, likeliest first."""
+        family = self.prior.family(site)
+        key = (site, evidence if family.linked else ())
+        if (branches := self._branches.get(key)) is None:
+            odds, masks = self.odds(site, evidence), self.prior.sites[site].masks
+            alike: dict[object, list[int]] = {}
+            for value in (value for value, chance in enumerate(odds) if chance > 0):
+                clue = value if family.deck else family.linked and value == BARE
+                alike.setdefault((masks[value] & self.detail, clue), []).append(value)
+            branches = [
+                Branch(sum(odds[value] for value in values), tuple(values), masks[values[0]])
+                for values in alike.values()
+            ]
+            branches.sort(key=lambda branch: -branch.chance)
+            self._branches[key] = branches
+        return branches
+
+    def decide(self, case: Case, site: int, branch: Branch) -> Case:
+        hidden = case.hidden ^ case.hidden & self.prior.sites[site].mask
+        evidence = self.prior.learn(case.evidence, site, branch.values[0])
+        return Case(case.state | branch.facts, hidden, evidence)
+
+    def coarse(self, also: int = 0) -> Self:
+        """The same world, with values merged that differ neither for the goal nor in `also`."""
+        detail = (self.task.relevant | also) & self.prior.mask
+        if detail not in self._coarse:
+            self._coarse[detail] = replace(self, detail=detail)
+        coarse: Self = self._coarse[detail]
+        return coarse
+
+    def given(self, seen: dict[int, int]) -> Self:
+        """The same world, once these sites are known to hold these values."""
+        world = replace(self, seen=tuple(sorted((dict(self.seen) | seen).items())))
+        for site, value in seen.items():
+            family = self.prior.family(site)
+            if not family.linked and family.chances[value] == 0:
+                name, kind = self.prior.sites[site].name, family.kinds[value]
+                raise InputError(f"what was seen is impossible: ({name}) is never {kind}.")
+        if not posterior(self.prior, world.start.evidence).possible:
+            raise InputError(
+                "what was seen is impossible: no sample holds all of it at once, "
+                "given this world's events and displaced blocks."
+            )
+        return world
+
+    @cached_property
+    def _branches(self) -> dict[tuple[int, Evidence], list[Branch]]:
+        return {}
+
+    @cached_property
+    def _coarse(self) -> dict[int, Any]:
+        return {}

@@ -1,0 +1,1 @@
+"""Grid worlds: their files, their rules, and what they look like."""

@@ -1,0 +1,138 @@
+"""The shortest walk that collects so many blocks of each kind, by branch and bound."""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from simulator.planning.planner import Budget, Status
+
+Stop = tuple[int, str]  # a cell, and the kind of block to pick there
+
+FIRST_WORK, WORK = 4_000, 300_000  # stops looked at: before tables are built, and after
+FEW_PICKS = 3  # up to here, the tables gain nothing
+MAX_TABLE = 400  # stops
+MAX_REMEMBERED = 2_000_000
+
+
+class Node(NamedTuple):
+    bound: int  # on the whole walk
+    walked: int
+    cell: int
+    used: int  # a bit for each cell picked from
+    needs: Mapping[str, int]
+    stops: tuple[Stop, ...]
+
+
+class Route:
+    """`best` is the shortest walk found; `longest` is the most that a better one may take."""
+
+    def __init__(
+        self,
+        field: Callable[[int], Sequence[int]],
+        start: int,
+        home: int | None,
+        lying: Mapping[str, Sequence[int]],
+        needs: Mapping[str, int],
+        longest: int,
+    ) -> None:
+        self.field, self.start, self.needs, self.longest = field, start, needs, longest
+        near = field(start)
+        self.to_home = [0] * len(near) if home is None or not needs else field(home)
+        self.direct = 0 if home is None else near[home]
+        self.lying = {kind: list(lying[kind]) for kind in needs}
+        self.best: list[Stop] | None = None
+        self.expanded = 0
+        self.floors: Sequence[Mapping[int, int]] = ()  # see `route_tables`
+
+    def search(self, budget: Budget, deadline: float) -> Status | None:
+        """Returns why the search was cut short, or None if `best` is proven."""
+        if not self.needs:
+            self._offer(self.direct, ())
+            return None
+        work = budget.work or (float("inf") if budget.optimal else WORK)
+        if sum(self.needs.values()) > FEW_PICKS:
+            if (cut := self._branch(FIRST_WORK, deadline)) is not Status.GAVE_UP:
+                return cut
+            self._tabulate(deadline)
+        return self._branch(work, deadline)
+
+    def _tabulate(self, deadline: float) -> None:
+        from simulator.world.route_tables import Tables
+
+        near, most = self.field(self.start), MAX_TABLE // len(self.needs)
+        stops, whole = [], True
+        for kind, cells in self.lying.items():
+            cells[:] = [cell for cell in cells if near[cell] + self.to_home[cell] <= self.longest]
+            keep = max(most, 2 * self.needs[kind])
+            stops += [(cell, kind) for cell in sorted(cells, key=near.__getitem__)[:keep]]
+            whole &= len(cells) <= keep
+        tables = Tables(self.field, self.start, self.to_home, stops)
+        if found := tables.good_walk(self.needs, deadline):
+            self._offer(*found)
+        if whole:
+            self.floors = tables.floors(sum(self.needs.values()))
+
+    def _offer(self, length: int, stops: Sequence[Stop]) -> None:
+        if length <= self.longest:
+            self.best, self.longest = list(stops), length - 1
+
+    def _branch(self, work: float, deadline: float) -> Status | None:
+        stack = [Node(self.direct, 0, self.start, 0, self.needs, ())]
+        shortest: dict[tuple[object, ...], int] = {}
+        cost = sum(map(len, self.lying.values())) + 10
+        while stack:
+            node = stack.pop()
+            key = (node.cell, node.used, *node.needs.values())
+            if node.bound > self.longest or shortest.get(key, node.walked + 1) <= node.walked:
+                continue
+            if len(shortest) > MAX_REMEMBERED:
+                shortest.clear()
+            shortest[key] = node.walked
+            self.expanded += 1
+            if (work := work - cost) < 0 and len(shortest) > FEW_PICKS:
+                return Status.GAVE_UP
+            if time.monotonic() > deadline:
+                return Status.TIMEOUT
+            stack += self._children(node)
+        return None
+
+    def _children(self, node: Node) -> list[Node]:
+        """The next stops worth trying, best last."""
+        field, to_home, (bound, walked, _, used, needs, stops) = (
+            self.field(node.cell),
+            self.to_home,
+            node,
+        )
+        after = sum(needs.values()) - 1
+        floor = self.floors[after] if self.floors else None
+        options = []
+        for kind, need in needs.items():
+            if need:
+                free = [cell for cell in self.lying[kind] if not used >> cell & 1]
+                detours = sorted([field[cell] + to_home[cell] for cell in free])
+                if len(detours) < need:
+                    return []
+                bound = max(bound, walked + detours[need - 1])
+                for cell in free:
+                    rest = floor[cell] if floor else max(to_home[cell], after)
+                    if (total := walked + field[cell] + rest) <= self.longest:
+                        options.append((total, field[cell], cell, kind))
+        if not options or bound > self.longest:
+            return []
+        if not after:
+            total, _, cell, kind = min(options)
+            self._offer(total, (*stops, (cell, kind)))
+            return []
+        options.sort(reverse=True)
+        rests = {kind: {**needs, kind: need - 1} for kind, need in needs.items()}
+        return [
+            Node(
+                max(total, bound),
+                walked + leg,
+                cell,
+                used | 1 << cell,
+                rests[kind],
+                (*stops, (cell, kind)),
+            )
+            for total, leg, cell, kind in options
+        ]
