@@ -23,8 +23,6 @@ class GroundTask(Task):
 
     def __post_init__(self) -> None:
         self.stochastic = any(len(schema.outcomes) > 1 for schema in self.problem.domain.schemas)
-        self._by_action: dict[Action, list[Operator]] = {}  # both filled on demand
-        self._by_watched: dict[int, list[Operator]] = {}
 
     @cached_property
     def facts(self) -> Mapping[Atom, int]:
@@ -185,6 +183,14 @@ class GroundTask(Task):
     @cached_property
     def _needers(self) -> Rows:
         return self.tables.preconditions.inverse(2 * len(self.atoms))
+
+    @cached_property
+    def _by_action(self) -> dict[Action, list[Operator]]:
+        return {}
+
+    @cached_property
+    def _by_watched(self) -> dict[int, list[Operator]]:
+        return {}
 
     def _watching(self, fact: int) -> list[Operator]:
         if fact not in self._by_watched:

@@ -69,17 +69,18 @@ def search(
     strategy: Strategy = PREFERRED,
     kernel: Advance = advance,
     record: list[State] | None = None,
+    effort: int | None = None,
 ) -> Result:
     """Search from a state. The states expanded are added to `record`, in order.
 
     A budget that asks for an optimal plan gets A* with LM-cut, whatever the strategy and kernel.
+    `effort` bounds the array cells visited, which unlike expansions is nearly a measure of time.
     """
-    deadline = budget.deadline()
     if budget.optimal:
         strategy, kernel = Strategy(optimal=True), advance
     if budget.max_steps is not None:
         strategy = strategy._replace(max_steps=int(min(budget.max_steps, NO_LIMIT)))
-    space, stop = run(task, state, budget, strategy, kernel, deadline)
+    space, stop = run(task, state, budget, strategy, kernel, effort)
     if record is not None:
         record += _expanded_states(space)
     plan = _plan(task, space) if stop.status == Status.SOLVED else None
@@ -98,13 +99,13 @@ def run(
     budget: Budget,
     strategy: Strategy,
     kernel: Advance,
-    deadline: float,
+    effort: int | None,
 ) -> tuple[Space, Result]:
     """Call the kernel a slice at a time. Give the final space, and why the search ended."""
-    arrays = compiled(task)
+    deadline, arrays = budget.deadline(), compiled(task)
     space = Space.of(pack(state, len(task.atoms)), len(task.operators))
     space.progress["work"] = NO_LIMIT if budget.work is None else min(budget.work, NO_LIMIT)
-    effort = DEFAULT_EFFORT if budget.work is None and budget.seconds is None else float("inf")
+    effort = effort_limit(budget) if effort is None else effort
     with arrays.heuristics() as heuristics:
         while True:
             space.progress["pause_at"] = space.read("effort") + _SLICE
@@ -114,7 +115,11 @@ def run(
             space = space.with_room()
 
 
-def _reason_to_stop(space: Space, effort: float, deadline: float) -> Result | None:
+def effort_limit(budget: Budget) -> int:
+    return DEFAULT_EFFORT if budget.work is None and budget.seconds is None else 2**62
+
+
+def _reason_to_stop(space: Space, effort: int, deadline: float) -> Result | None:
     status = space.read("status")
     if status == FOUND:
         return Result(Status.SOLVED)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from simulator.planning.kernel.heap import pop, push, size
-from simulator.planning.kernel.jit import entry, inner
+from simulator.planning.kernel.jit import entry, inlined, inner
 from simulator.planning.kernel.landmark_cut import Cuts, landmark_cut
 from simulator.planning.kernel.relaxation import Relaxation
 from simulator.planning.kernel.relaxed_plan import DEAD_END, RelaxedPlan, relaxed_plan_length
@@ -62,33 +62,38 @@ def advance(
                 enqueue(strategy, space, node, np.float64(0), np.float64(0), np.bool_(False))
 
 
-@inner
+@inlined
 def next_successor(
     transitions: Transitions, heuristics: Heuristics, strategy: Strategy, space: Space
 ) -> bool:
     """Put the current node's next successor in `space.child`, or else move on and say False."""
     now = space.progress[0]
-    if not now.nodes:  # the child is the start state
-        now.current, now.best = -1, NO_LIMIT
-        node = admit(transitions, heuristics, strategy, space)
-    elif now.cursor < now.choices:
+    if now.cursor < now.choices:
         now.operator = space.choices[now.cursor]
         now.cursor += 1
+        node, has_child = -1, True
+    elif now.nodes:
+        node, has_child = _pop(space)
+    else:  # the child is the start state
+        now.current, now.best = -1, NO_LIMIT
+        node, has_child = -1, False
+    if has_child:
         now.effort += 50 + 4 * len(space.child)
         apply(transitions.tables, now.operator, space.states[now.current], space.child)
-        return True
-    else:
-        node = _pop(transitions, heuristics, strategy, space)
+        if now.choices:
+            return True
+    if has_child or not now.nodes:
+        node = admit(transitions, heuristics, strategy, space)
     if node >= 0:
         expand(transitions, heuristics, strategy, space, node)
     return False
 
 
-@inner
+@inlined
 def admit(
     transitions: Transitions, heuristics: Heuristics, strategy: Strategy, space: Space
 ) -> int:
-    """Make the child a node and estimate it; -1 if it is no better than a known one, or hopeless."""
+    """Make the child a node and estimate it; -1 if a known node is as good, or it is hopeless."""
     now, nodes, child = space.progress[0], space.nodes, space.child
     steps, cost = 0, 0.0
     if now.current >= 0:
@@ -150,7 +155,7 @@ def _estimate(heuristics: Heuristics, strategy: Strategy, space: Space, steps_le
     return estimate
 
 
-@inner
+@inlined
 def enqueue(
     strategy: Strategy,
     space: Space,
@@ -171,11 +176,12 @@ def enqueue(
             push(space.favoured, node.estimate, float(tie), item)
 
 
-@inner
-def _pop(transitions: Transitions, heuristics: Heuristics, strategy: Strategy, space: Space) -> int:
-    """Take one item from the open lists: a node, or a step from one that is yet to be made."""
+@inlined
+def _pop(space: Space) -> tuple[int, bool]:
+    """Take one item from the open lists: a node or -1, and whether it is a step yet to be made."""
     now = space.progress[0]
     now.effort += 100
+    now.choices = 0
     if size(space.favoured) and (now.credit >= 0 or not size(space.queue)):
         now.credit -= 1
         item = pop(space.favoured)
@@ -184,16 +190,15 @@ def _pop(transitions: Transitions, heuristics: Heuristics, strategy: Strategy, s
         item = pop(space.queue)
     else:
         now.status = EXHAUSTED
-        return -1
+        return -1, False
     node, step = divmod(item, len(space.choices) + 1)
     if not step:
-        return node if space.nodes[node].phase != CLOSED else -1
+        return node if space.nodes[node].phase != CLOSED else -1, False
     now.current, now.operator = node, step - 1
-    apply(transitions.tables, now.operator, space.states[node], space.child)
-    return admit(transitions, heuristics, strategy, space)
+    return -1, True
 
 
-@inner
+@inlined
 def expand(
     transitions: Transitions, heuristics: Heuristics, strategy: Strategy, space: Space, index: int
 ) -> None:
@@ -226,7 +231,7 @@ def expand(
         _defer_successors(heuristics.plan.includes, space)
 
 
-@inner
+@inlined
 def _defer_successors(preferred: Array, space: Space) -> None:
     """Open each step from the current node under that node's own estimate."""
     now = space.progress[0]

@@ -12,8 +12,9 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Without reference counts (_nrt), handing a tuple of arrays to another kernel is nearly free.
+# Without reference counts (_nrt), handing arrays to another kernel takes no atomic operations.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
+_INNER: dict[str, Any] = {"cache": True, "no_cpython_wrapper": True, **_OPTIONS}
 
 lowest_bit = cast(Callable[[int], int], trailing_zeros)
 
@@ -25,4 +26,9 @@ def entry(function: Function) -> Function:
 
 def inner(function: Function) -> Function:
     """A kernel that only kernels may call, which halves the time to compile it."""
-    return cast(Function, numba.njit(cache=True, no_cpython_wrapper=True, **_OPTIONS)(function))
+    return cast(Function, numba.njit(**_INNER)(function))
+
+
+def inlined(function: Function) -> Function:
+    """An inner kernel that is copied into its callers: a call would copy every array's header."""
+    return cast(Function, numba.njit(forceinline=True, **_INNER)(function))

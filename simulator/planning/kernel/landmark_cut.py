@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from simulator.planning.kernel.heap import new_heap, pop, push, size
-from simulator.planning.kernel.jit import inner
+from simulator.planning.kernel.jit import inlined, inner
 from simulator.planning.kernel.relaxation import Relaxation, list_given
 from simulator.planning.tables import Array, Rows
 
@@ -86,7 +86,7 @@ def landmark_cut(
     return max(hmax, total), passes
 
 
-@inner
+@inlined
 def _fire(relaxation: Relaxation, cuts: Cuts, rule: int) -> None:
     needs, gives, depths = relaxation.needs, relaxation.gives, cuts.depths
     deepest = needs.items[needs.starts[rule]]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simulator.planning.kernel.jit import inner
+from simulator.planning.kernel.jit import inlined, inner
 from simulator.planning.kernel.relaxation import Relaxation, list_given
 from simulator.planning.tables import Array
 
@@ -77,7 +77,7 @@ def relaxed_plan_length(relaxation: Relaxation, plan: RelaxedPlan, state: Array)
     return length
 
 
-@inner
+@inlined
 def _explore(relaxation: Relaxation, plan: RelaxedPlan, state: Array) -> bool:
     """Settle literals, cheapest first, until the goal is reached or nothing is left."""
     triggers, gives = relaxation.triggers, relaxation.gives

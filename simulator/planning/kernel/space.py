@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from simulator.planning.kernel.heap import new_heap, size
-from simulator.planning.kernel.jit import entry, inner
+from simulator.planning.kernel.jit import entry, inlined, inner
 from simulator.planning.tables import Array
 
 RUNNING, FOUND, EXHAUSTED, OUT_OF_WORK = range(4)
@@ -98,7 +98,7 @@ def _doubled(array: Array) -> Array:
     return larger
 
 
-@inner
+@inlined
 def may_go_on(space: Space) -> bool:
     """Whether the search is unfinished, within its slice of effort, and has room for a step."""
     now, margin = space.progress[0], len(space.choices) + 4

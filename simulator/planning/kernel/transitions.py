@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simulator.planning.kernel.jit import inner, lowest_bit
+from simulator.planning.kernel.jit import inlined, inner, lowest_bit
 from simulator.planning.tables import Array, Rows, Tables
 
 
@@ -19,7 +19,7 @@ def is_true(state: Array, literal: int) -> bool:
     return bool((state[literal >> 7] >> (literal >> 1 & 63) ^ literal) & 1)
 
 
-@inner
+@inlined
 def holds(conditions: Rows, row: int, state: Array) -> bool:
     place, end = int(conditions.starts[row]), int(conditions.starts[row + 1])
     while place < end and is_true(state, conditions.items[place]):
@@ -41,7 +41,7 @@ def list_applicable(transitions: Transitions, state: Array, found: Array) -> int
     return count
 
 
-@inner
+@inlined
 def _try_watchers(
     watchers: Rows, needs: Rows, fact: int, state: Array, found: Array, count: int | np.int64
 ) -> int:
@@ -52,7 +52,7 @@ def _try_watchers(
     return int(count)
 
 
-@inner
+@inlined
 def apply(tables: Tables, operator: int, state: Array, child: Array) -> None:
     """Write the next state into `child`. Deletes go first, so that an add wins."""
     for word in range(len(state)):
