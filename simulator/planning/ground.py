@@ -53,6 +53,11 @@ class GroundTask(Task):
 
     @cached_property
     def relevant(self) -> int:
+        return mask_of(np.flatnonzero(self.bearing[0]).tolist())
+
+    @cached_property
+    def bearing(self) -> tuple[Array, Array]:
+        """Which facts, and which operators, can bear on the goal."""
         tables, owners = self.tables, self.tables.effect_owners()
         changed = tables.changes.items >> 1
         makers = Rows.grouped(changed, owners[tables.changes.owners()], len(self.atoms))
@@ -70,7 +75,7 @@ class GroundTask(Task):
             used[operators] = True
             facts = reads.take(operators).items
             fresh = np.flatnonzero(np.bincount(facts[~known[facts]]))
-        return mask_of(np.flatnonzero(known).tolist())
+        return known, used
 
     @cached_property
     def two_sided(self) -> int:
@@ -79,9 +84,9 @@ class GroundTask(Task):
         return read | self.goal.forbids
 
     @cached_property
-    def scarce(self) -> int:
+    def consumable(self) -> int:
         changes = self.tables.changes.items
-        return ~_facts_in(changes[changes & 1 == 0])
+        return _facts_in(changes[changes & 1 == 1]) & ~_facts_in(changes[changes & 1 == 0])
 
     def candidates(self, action: Action, maybe: int) -> Sequence[Operator]:
         if action not in self._by_action:

@@ -13,6 +13,7 @@ from simulator.planning.kernel.best_first import NO_LIMIT, Heuristics, Strategy,
 from simulator.planning.kernel.landmark_cut import Cuts
 from simulator.planning.kernel.relaxation import Relaxation
 from simulator.planning.kernel.relaxed_plan import RelaxedPlan
+from simulator.planning.kernel.shortening import shorten
 from simulator.planning.kernel.space import EXHAUSTED, FOUND, OUT_OF_WORK, Space
 from simulator.planning.kernel.transitions import Transitions
 from simulator.planning.planner import Budget, Result, Status
@@ -32,12 +33,14 @@ Advance = Callable[[Transitions, Heuristics, Strategy, Space], None]
 
 
 class Compiled:
-    """The arrays that all searches in one task share."""
+    """The arrays that all searches in one task share, less operators that cannot help the goal."""
 
     def __init__(self, task: GroundTask) -> None:
         goal = literals(task.goal.true, task.goal.false)
-        self.transitions = Transitions(task.tables, task.watchers, Rows.of([goal]))
-        self.relaxation = Relaxation.of(task.tables, goal, len(task.atoms))
+        _, useful = task.bearing
+        watchers = task.watchers.where(useful[task.watchers.items])
+        self.transitions = Transitions(task.tables, watchers, Rows.of([goal]))
+        self.relaxation = Relaxation.of(task.tables, goal, len(task.atoms), useful)
         self._spare: list[Heuristics] = []
 
     @contextmanager
@@ -137,9 +140,11 @@ def _plan(task: GroundTask, space: Space) -> Plan:
     parents, operators = space.nodes["parent"], space.nodes["operator"]
     node, backwards = space.read("goal"), []
     while parents[node] >= 0:
-        backwards.append(task.operators[int(operators[node])].action)
+        backwards.append(operators[node])
         node = parents[node]
-    return tuple(reversed(backwards))
+    plan, states = np.array(backwards[::-1], np.int64), space.states[[0, 0, 0]]
+    length = shorten(compiled(task).transitions, plan, np.empty_like(plan), states)
+    return tuple(task.operators[operator].action for operator in plan[:length].tolist())
 
 
 def _expanded_states(space: Space) -> list[State]:

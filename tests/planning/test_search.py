@@ -57,10 +57,10 @@ def cost_of(task, state, plan):
 
 
 def hard_and_unsolvable(switches):
-    """Many free switches, and two goals that each undo the other."""
+    """Many switches to turn on, and two goals that each undo the other."""
     operators = [operator(f"on{fact}", add=(fact,)) for fact in range(2, switches + 2)]
     operators += [operator("a", add=(0,), delete=(1,)), operator("b", add=(1,), delete=(0,))]
-    return task_of(switches + 2, operators, Condition((0, 1)))
+    return task_of(switches + 2, operators, Condition(tuple(range(switches + 2))))
 
 
 @pytest.mark.parametrize("max_steps", [None, 0, 2, 3, 5])
@@ -121,3 +121,18 @@ def test_expanded_states_are_recorded_in_order():
         record = []
         search(task_of(71, line, Condition((70,))), 1, Budget(), strategy, record=record)
         assert record == [1 << fact for fact in range(70)]
+
+
+def test_a_detour_is_taken_out_of_the_plan():
+    """The relaxed plan fetches the key first, though the only way on loses it and finds another."""
+    here, there, key, done = range(4)
+    operators = [
+        operator("fetch", (here,), (key,)),
+        operator("cross", (here,), (there,), (here, key)),
+        operator("find", (there,), (key,)),
+        operator("open", (there, key), (done,)),
+    ]
+    record = []
+    result = search(task_of(4, operators, Condition((done,))), 1, Budget(), record=record)
+    assert record[1] == mask_of((here, key))
+    assert result.plan == ("(cross)", "(find)", "(open)")

@@ -121,7 +121,7 @@ def admit(
     for word in range(len(child)):
         space.states[index, word] = child[word]
     node.estimate = 0
-    if not holds(transitions.goal, np.int64(0), child):
+    if not holds(transitions.goal, 0, child):
         node.estimate = _estimate(heuristics, strategy, space, strategy.max_steps - steps)
     elif not strategy.optimal:
         now.status, now.goal = FOUND, index
@@ -205,7 +205,7 @@ def expand(
     """Make a node the current one, whose successors come next."""
     now, node, state = space.progress[0], space.nodes[index], space.states[index]
     now.choices = 0
-    if strategy.optimal and holds(transitions.goal, np.int64(0), state):
+    if strategy.optimal and holds(transitions.goal, 0, state):
         now.status, now.goal = FOUND, index
         return
     if strategy.width:

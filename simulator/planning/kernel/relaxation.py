@@ -21,7 +21,8 @@ class Relaxation(NamedTuple):
     negated: Array  # the negative literals that some rule needs
 
     @staticmethod
-    def of(tables: Tables, goal: list[int], facts: int) -> "Relaxation":
+    def of(tables: Tables, goal: list[int], facts: int, useful: Array) -> "Relaxation":
+        """Only the rules of the operators marked useful ever fire."""
         start, count = 2 * facts, len(tables.costs)
         operators = tables.effect_owners()
         last = len(operators)
@@ -31,16 +32,16 @@ class Relaxation(NamedTuple):
         free = np.flatnonzero(np.bincount(rules, minlength=last + 1) == 0)
         needs = Rows.grouped(np.r_[rules, free], np.r_[needed, np.full(len(free), start)], last + 1)
         triggers = needs.inverse(start + 2)
+        operators = np.append(operators, count).astype(np.uint32)
+        triggers = triggers.where(np.append(useful, True)[operators[triggers.items]])
         wanted = triggers.sizes() > 0
-        useful = tables.changes.where(wanted[tables.changes.items])
+        given = tables.changes.where(wanted[tables.changes.items])
         gives = Rows(
-            np.append(useful.starts, useful.starts[-1] + np.uint32(1)),
-            np.append(useful.items, np.uint32(start + 1)),
+            np.append(given.starts, given.starts[-1] + np.uint32(1)),
+            np.append(given.items, np.uint32(start + 1)),
         )
         negated = 2 * np.flatnonzero(wanted[1:start:2]) + 1
-        return Relaxation(
-            needs, gives, triggers, np.r_[operators, count].astype(np.uint32), negated
-        )
+        return Relaxation(needs, gives, triggers, operators, negated)
 
     def literal_count(self) -> int:
         return len(self.triggers.starts) - 1

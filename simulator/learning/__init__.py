@@ -1,0 +1,1 @@
+"""Learned planners. Their libraries are extras."""

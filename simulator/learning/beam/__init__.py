@@ -1,0 +1,1 @@
+"""A ranking for beam search, learned from its own mistakes (Xu, Fern and Yoon, 2009)."""

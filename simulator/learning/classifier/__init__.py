@@ -1,0 +1,1 @@
+"""Transition classifiers combined with hFF (Musavev, Drexler, Gnad and Seipp)."""
