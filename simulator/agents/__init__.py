@@ -1,0 +1,1 @@
+"""Agents that act under uncertainty, one file a method, and the race between them."""

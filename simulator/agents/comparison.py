@@ -1,0 +1,169 @@
+"""A race: agents on the same samples, beside the optimum and the ceiling."""
+
+import time
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from math import sqrt
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simulator.agents.fixed import THESIS_SAMPLES
+from simulator.agents.table import AGENTS, check_name, make_agent
+from simulator.errors import InputError, LimitError
+from simulator.execution.agent import Agent, Decision
+from simulator.execution.ceiling import ceiling
+from simulator.execution.estimate import Z95, Estimate
+from simulator.execution.evaluation import Progress, Runs, agent_exactly, agent_runs, unwatched
+from simulator.planning.planner import Planner
+from simulator.uncertainty.belief import Belief
+from simulator.uncertainty.samples import Samples
+from simulator.uncertainty.world import World
+
+EPISODES, MAX_EPISODES = 200, 100_000
+EXACT_SITUATIONS = 3_000  # that scoring exactly may visit, or four times what sampling met
+QUICK_SITUATIONS = 100_000  # the same for an agent that only looks its decisions up
+TICKS = 1000  # of progress, for each agent
+
+
+class Mean(NamedTuple):
+    """A mean with its 95% interval, which is a point if it is exact."""
+
+    value: float
+    low: float
+    high: float
+
+    @classmethod
+    def exactly(cls, value: float) -> "Mean":
+        return cls(value, value, value)
+
+    @classmethod
+    def of(cls, values: NDArray[Any]) -> "Mean":
+        mean = float(values.mean()) if len(values) else 0.0
+        spread = Z95 * float(values.std(ddof=1)) / sqrt(len(values)) if len(values) > 1 else 0
+        return cls(mean, mean - spread, mean + spread)
+
+
+@dataclass(frozen=True)
+class Entrant:
+    name: str
+    success: Estimate
+    steps: Mean  # over the runs that succeed
+    replans: Mean
+    seconds: float  # of thinking, for each step of the episodes; work shared by episodes counts once
+    preparation: float  # seconds of planning or training before the first episode
+    runs: Runs  # on the shared samples
+    curve: Sequence[float] = ()  # a learner's success in each practice episode
+    difference: Mean | None = None  # its success less the first agent's
+
+
+@dataclass(frozen=True)
+class Comparison:
+    entrants: Sequence[Entrant]
+    refusals: dict[str, str]  # why an agent could not take part
+    optimum: Estimate | None  # None past the size that can be solved
+    ceiling: Estimate | None  # None under random effects
+    episodes: int
+    first: int  # the number of the first sample
+
+
+class Stopwatch:
+    """Times an agent, and spares it a decision that it has made before."""
+
+    def __init__(self, agent: Agent, tick: Callable[[int], None]) -> None:
+        self.agent, self.tick, self.seconds = agent, tick, 0.0
+        self.decisions: dict[tuple[Belief, Hashable], Decision] = {}
+
+    def act(self, belief: Belief, memory: Hashable) -> Decision:
+        if (decision := self.decisions.get((belief, memory))) is None:
+            started = time.thread_time()
+            decision = self.agent.act(belief, memory)
+            self.seconds += time.thread_time() - started
+            self.decisions[belief, memory] = decision._replace(candidates=(), ahead=())
+            self.tick(len(self.decisions))
+        return decision
+
+
+def compare(
+    world: World,
+    names: Sequence[str],
+    *,
+    episodes: int | None = None,
+    seed: int = 0,
+    planner: Planner | None = None,
+    on_fail: str = "replan",
+    progress: Progress = unwatched,
+) -> Comparison:
+    """Each agent runs in the same `episodes` samples, and is then scored exactly if that is cheap.
+
+    The samples start after those on which `thesis` chooses its plan, if it takes part.
+    """
+    from simulator.agents.optimal import optimum
+
+    names, episodes = list(dict.fromkeys(names)), EPISODES if episodes is None else episodes
+    if not names:
+        raise InputError("name at least one agent.")
+    if not 1 <= episodes <= MAX_EPISODES:
+        raise LimitError(f"a comparison takes from 1 to {MAX_EPISODES:,} episodes.")
+    for name in names:
+        check_name(name)
+    samples = Samples(world, episodes, seed, first=THESIS_SAMPLES * ("thesis" in names))
+
+    def stage(place: float, share: float) -> Progress:
+        return lambda done, total: progress(
+            int(TICKS * (place + share * done / max(total, 1))), TICKS * (len(names) + 1)
+        )
+
+    entrants, refusals = [], {}
+    for place, name in enumerate(names):
+        try:
+            started = time.thread_time()
+            agent = make_agent(
+                name, world, seed=seed, planner=planner, on_fail=on_fail, progress=stage(place, 0.3)
+            )
+            preparation = time.thread_time() - started
+            entrants.append(_race(name, agent, preparation, samples, stage(place + 0.3, 0.7)))
+        except LimitError as error:
+            refusals[name] = str(error)
+    if not entrants:
+        raise LimitError(refusals[names[0]])
+    entrants[1:] = [replace(each, difference=_lead(each, entrants[0])) for each in entrants[1:]]
+    best, most = optimum(world, stage(len(names), 0.5)), None
+    with suppress(LimitError):
+        most = ceiling(world, seed, stage(len(names) + 0.5, 0.5))
+    return Comparison(entrants, refusals, best, most, episodes, samples.first)
+
+
+def _race(
+    name: str, agent: Agent, preparation: float, samples: Samples, progress: Progress
+) -> Entrant:
+    world = agent.world if name in AGENTS else samples.world  # type: ignore[attr-defined]
+    timed = Stopwatch(agent, lambda made: progress(made, made + 5 * samples.count))
+    runs = agent_runs(timed, samples, world)
+    seconds = timed.seconds / max(len(timed.decisions), 1)
+    success = runs.rate
+    steps, replans = (Mean.of(each[runs.success]) for each in (runs.steps, runs.replans))
+    work = max(EXACT_SITUATIONS, 4 * len(timed.decisions))
+    if getattr(agent, "quick", False):
+        work = max(work, QUICK_SITUATIONS)
+    try:
+        exact = agent_exactly(timed, world, work)
+        success = Estimate.exactly(exact.success)
+        steps, replans = Mean.exactly(exact.steps), Mean.exactly(exact.replans)
+    except LimitError:
+        success = getattr(agent, "proven", None) or success
+    curve = getattr(agent, "curve", ()) if name in AGENTS else ()
+    return Entrant(name, success, steps, replans, seconds, preparation, runs, curve)
+
+
+def _lead(entrant: Entrant, other: Entrant) -> Mean:
+    """The paired difference in success, with Agresti and Min's interval."""
+    if entrant.success.exact and other.success.exact:
+        return Mean.exactly(entrant.success.value - other.success.value)
+    mine, theirs = entrant.runs.success, other.runs.success
+    wins, losses, count = int((mine & ~theirs).sum()), int((theirs & ~mine).sum()), len(mine) + 2
+    centre = (wins - losses) / count
+    spread = Z95 * sqrt(wins + losses + 1 - (wins - losses) ** 2 / count) / count
+    return Mean((wins - losses) / len(mine), max(centre - spread, -1), min(centre + spread, 1))
