@@ -1,0 +1,1 @@
+"""GenPlan: planning as the denoising of actions, cells and goal cells."""

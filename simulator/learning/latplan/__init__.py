@@ -1,0 +1,1 @@
+"""LatPlan: classical planning in bits that are learned from pictures."""
