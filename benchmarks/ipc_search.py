@@ -1,7 +1,7 @@
 """Greedy search with hFF on the easy IPC 2023 tasks, beside pymimir and pyperplan.
 
 Times are CPU seconds from the files to the plan, in a process that has done its imports.
-Usage: python -m benchmarks.ipc_search DATA [--seconds 10] [--every 1] [--domains NAME...]
+Usage: python -m benchmarks.ipc_search DATA [--seconds 10] [--every 1] [--planners NAME...]
 """
 
 import sys
@@ -65,18 +65,19 @@ SOLVERS = {
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     ipc.add_options(parser, seconds=10)
+    parser.add_argument("--planners", nargs="+", choices=SOLVERS, default=list(SOLVERS))
     options = parser.parse_args()
-    runs: dict[str, dict[Path, ipc.Run | None]] = {name: {} for name in SOLVERS}
+    runs: dict[str, dict[Path, ipc.Run | None]] = {name: {} for name in options.planners}
     for folder in ipc.domains(options):
         domain = folder / "domain.pddl"
         SOLVERS["default"](domain, min(folder.glob("training/*/*.pddl")))  # load the kernels
         for task in ipc.test_tasks(folder, ["easy"], options.every):
-            for name, solver in SOLVERS.items():
-                runs[name][task] = ipc.run(solver, domain, task, options.seconds)
+            for name in runs:
+                runs[name][task] = ipc.run(SOLVERS[name], domain, task, options.seconds)
                 print(folder.name, task.stem, name, runs[name][task], file=sys.stderr)
-    ipc.print_coverage(runs, list(SOLVERS))
+    ipc.print_coverage(runs, list(runs))
     rows: list[list[object]] = [["Ours", "Peer", "Tasks", "Speed", "Plan length"]]
-    for name, peer in PAIRS:
+    for name, peer in (pair for pair in PAIRS if set(pair) <= set(runs)):
         pairs = [(runs[name][task], runs[peer][task]) for task in runs[name]]
         both = [(we, they) for we, they in pairs if we and they and they.seconds > SLOW]
         if both:

@@ -9,7 +9,7 @@ import numpy as np
 
 from simulator.planning.kernel.jit import inlined, inner
 from simulator.planning.kernel.relaxation import Relaxation, list_given
-from simulator.planning.tables import Array
+from simulator.planning.tables import Array, Rows
 
 DEAD_END = -1
 _UNREACHED = 2**31 - 1
@@ -115,6 +115,17 @@ def _explore(relaxation: Relaxation, plan: RelaxedPlan, state: Array) -> bool:
                     entries[used, 0], entries[used, 1] = given, buckets[offer]
                     buckets[offer] = used
                     highest = max(highest, offer)
+                elif offer == costs[given] > cost and _gives_more(
+                    gives, fired, plan.supporters[given]
+                ):
+                    plan.supporters[given] = fired
     for bucket in range(cost, highest + 1):
         buckets[bucket] = 0
     return bool(costs[goal] != _UNREACHED)
+
+
+@inlined
+def _gives_more(gives: Rows, rule: int, rival: int) -> bool:
+    """Of two equally cheap supporters, the one that gives more makes for a shorter plan."""
+    starts = gives.starts
+    return bool(starts[rule + 1] - starts[rule] > starts[rival + 1] - starts[rival])
