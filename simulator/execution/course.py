@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from simulator.errors import LimitError
 from simulator.planning.task import ALWAYS, Plan, Task
-from simulator.uncertainty.branching import by_odds
+from simulator.uncertainty.branching import Brancher, Mass, by_odds
 from simulator.uncertainty.world import Case, World
 
 Point = tuple[int, Case, int | None]  # the place in the plan, the case, and the steps left
@@ -48,28 +48,32 @@ class Course:
         self._world = world
         self._viable: dict[Point, bool] = {}
 
-    def chances(self, skip: bool, work: int) -> list[float]:
-        """The exact chance of succeeding at each step. `work` bounds the cases visited."""
+    def chance(self, skip: bool, work: int) -> float:
+        """The exact chance of success. Raises LimitError past `work` cases."""
         brancher = by_odds(self._world.coarse(self.footprints[0]))
-        tried, won = [(self.start, 1.0, True)], []
+        return sum(mass for _, mass, done in self.ends(brancher, 1.0, skip, work) if done)
+
+    def ends(
+        self, brancher: Brancher[Mass], everything: Mass, skip: bool, work: int
+    ) -> Iterator[tuple[Case, Mass, bool]]:
+        """Every way in which the plan can end, and whether that is at the goal."""
+        tried = [(self.start, everything, True)]
         for place in range(len(self.plan) + 1):
-            running: dict[Case, float] = {}
-            won.append(0.0)
+            running: dict[Case, Mass] = {}
             for after, share, applied in tried:
-                for case, mass, done in brancher.judge(after, share) if applied or skip else ():
-                    if done:
-                        won[-1] += mass
+                for case, mass, done in brancher.judge(after, share):
+                    if done or place == len(self.plan) or not (applied or skip):
+                        yield case, mass, done
                     else:
                         case = self._projected(case, place)
-                        running[case] = running.get(case, 0) + mass
+                        running[case] = running[case] + mass if case in running else mass
             if (work := work - len(running) + 1) < 0:
                 raise LimitError("this plan can unfold in too many ways to score exactly.")
-            if place < len(self.plan):
-                action = self.plan[place]
-                tried = [
-                    each for pair in running.items() for each in brancher.attempt(*pair, action)
-                ]
-        return won
+            tried = [
+                each
+                for pair in running.items()
+                for each in brancher.attempt(*pair, self.plan[place])
+            ]
 
     def viable(self, place: int, case: Case, left: int | None) -> bool:
         """Whether the rest can still reach the goal, passing over what fails."""

@@ -17,7 +17,7 @@ from simulator.execution.rows import StartRows, endings, successes
 from simulator.execution.simulation import Change, Episode, Simulation
 from simulator.execution.walk import Leaf, walk
 from simulator.planning.planner import Budget, Planner
-from simulator.planning.task import Plan
+from simulator.planning.task import Plan, State
 from simulator.uncertainty.branching import Brancher, Shares, by_odds
 from simulator.uncertainty.samples import Row, Samples, flags_of
 from simulator.uncertainty.world import World
@@ -104,15 +104,22 @@ class Trial:
         self._start: StartRows | None = None
 
     def episode(
-        self, plan: Plan, sample: int = 0, seed: int = 0, changes: Iterable[Change] = ()
+        self,
+        plan: Plan,
+        sample: int = 0,
+        seed: int = 0,
+        changes: Iterable[Change] = (),
+        start: State | None = None,
     ) -> Episode:
         agent = follower(self.world, plan, self.on_fail, self.hope)
-        return Simulation(self.world, sample, seed, tuple(changes)).run(agent, self._cap(plan))
+        return Simulation(self.world, sample, seed, tuple(changes), start=start).run(
+            agent, self.cap(plan)
+        )
 
     def runs(self, plan: Plan, samples: Samples) -> Runs:
         if self.on_fail is OnFail.REPLAN:
-            world = self._coarse(plan)
-            return agent_runs(Replanner(world, plan, self.hope), samples, world, self._cap(plan))
+            world = self.coarse(plan)
+            return agent_runs(Replanner(world, plan, self.hope), samples, world, self.cap(plan))
         ends = endings(
             self._rows(samples), plan[: self.world.max_steps], self.on_fail is OnFail.SKIP
         )
@@ -147,11 +154,11 @@ class Trial:
     def exactly(self, plan: Plan, work: int = EXACT_WORK) -> Estimate:
         """Raises LimitError past `work` situations."""
         if self.on_fail is OnFail.REPLAN:
-            world = self._coarse(plan)
+            world = self.coarse(plan)
             agent = Replanner(world, plan, self.hope)
-            return Estimate.exactly(agent_exactly(agent, world, work, self._cap(plan)).success)
+            return Estimate.exactly(agent_exactly(agent, world, work, self.cap(plan)).success)
         course = Course(self.world, plan[: self.world.max_steps], self.world.start)
-        return Estimate.exactly(sum(course.chances(self.on_fail is OnFail.SKIP, work)))
+        return Estimate.exactly(course.chance(self.on_fail is OnFail.SKIP, work))
 
     def unseen(
         self, plans: list[Plan], seed: int = 0, progress: Progress = unwatched
@@ -168,10 +175,11 @@ class Trial:
         fresh = Samples(self.world, count, seed, stream=FRESH)
         return figures + self.sampled(plans[len(figures) :], fresh, progress)
 
-    def _cap(self, plan: Plan) -> int:
+    def cap(self, plan: Plan) -> int:
         return self.world.cap + (len(plan) if self.world.max_steps is None else 0)
 
-    def _coarse(self, plan: Plan) -> World:
+    def coarse(self, plan: Plan) -> World:
+        """The world, without the differences that neither the goal nor this plan can feel."""
         task = self.world.task
         return self.world.coarse(footprints(task, plan, self.world.start)[0])
 

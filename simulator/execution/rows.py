@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from simulator.planning.task import Action, Condition, Counter, Operator, Outcome, Plan
+from simulator.planning.task import ALWAYS, Action, Condition, Counter, Outcome, Plan
 from simulator.uncertainty.branching import Shares
 from simulator.uncertainty.samples import Row, Samples
 
@@ -49,30 +49,36 @@ class Rows(dict[int, Row]):
         """Try an action in these samples, and return those in which it applied."""
         applied = 0
         for operator in self.task.candidates(action, self.maybe):
-            if able := self.where(operator.precondition, among ^ applied):
-                applied |= able
-                self._operate(operator, able, number)
+            able = among ^ applied if applied else among
+            for fact in operator.precondition.true:
+                able &= self[fact]
+            for fact in operator.precondition.false:
+                able ^= able & self[fact]
+            if able and len(operator.outcomes) == 1:
+                self._apply(operator.outcomes[0], able)
+            elif able:
+                for place, outcome in enumerate(operator.outcomes):
+                    self._apply(
+                        outcome, Shares(self.samples).of_outcome(able, operator, place, number)
+                    )
+            applied = applied | able if applied else able
         return applied
 
-    def _operate(self, operator: Operator, able: Row, number: int) -> None:
-        if len(operator.outcomes) == 1:
-            return self._apply(operator.outcomes[0], able)
-        for place, outcome in enumerate(operator.outcomes):
-            self._apply(outcome, Shares(self.samples).of_outcome(able, operator, place, number))
-        return None
-
     def _apply(self, outcome: Outcome, able: Row) -> None:
-        fired = [(effect, self.where(effect.when, able)) for effect in outcome.effects]
+        fired = []
+        for effect in outcome.effects:
+            if row := able if effect.when is ALWAYS else self.where(effect.when, able):
+                fired.append((effect, row))
         for effect, row in fired:
             for fact in effect.delete:
                 old = self[fact]
-                self[fact] = new = old ^ old & row
+                self[fact] = new = 0 if old == row else old ^ old & row
                 if old and not new:
                     self.maybe ^= 1 << fact
         for effect, row in fired:
             for fact in effect.add:
-                self[fact] |= row
-            self.maybe |= effect.adds if row else 0
+                self[fact] = self[fact] | row if self.maybe >> fact & 1 else row
+            self.maybe |= effect.adds
         for counter, by in outcome.counts:
             self._count(counter, by, able)
 

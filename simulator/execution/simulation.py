@@ -65,13 +65,15 @@ class Simulation:
         seed: int = 0,
         changes: Sequence[Change] = (),
         stream: str = "",
+        start: State | None = None,
     ) -> None:
+        """`start` stands in for the sample's own first state."""
         self.world, self.changes = world, changes
         self.sample = Samples(world, 1, seed, first=sample, stream=stream)
-        self.state = self.sample.state(0)
+        self.state = self.sample.state(0) if start is None else start
         self.steps = 0
-        self.belief = update(world, prior_belief(world), None, observe(world, self.state))
         self._sabotage()
+        self.belief = update(world, prior_belief(world), None, observe(world, self.state))
 
     @property
     def done(self) -> bool:
@@ -92,7 +94,8 @@ class Simulation:
         self.steps += 1
         seen = observe(self.world, self.state, action if operator is None else None)
         self.belief = update(self.world, self.belief, action, seen)
-        self._sabotage()
+        if self._sabotage():
+            self.belief = update(self.world, self.belief, None, observe(self.world, self.state))
         return operator is not None
 
     def play(self, agent: Agent, cap: int | None = None) -> Iterator[Step | Decision]:
@@ -126,8 +129,8 @@ class Simulation:
                 last = record
         return Episode(moments, steps, last.ending, last.reason)
 
-    def _sabotage(self) -> None:
-        for change in self.changes:
-            if change.step == self.steps:
-                self.state = change.apply(self.state)
-                self.belief = update(self.world, self.belief, None, observe(self.world, self.state))
+    def _sabotage(self) -> bool:
+        due = [change for change in self.changes if change.step == self.steps]
+        for change in due:
+            self.state = change.apply(self.state)
+        return bool(due)

@@ -46,13 +46,13 @@ def walk(
             for truth, mass, done in brancher.judge(*shown):
                 if done:
                     won.append(Leaf(mass, Ending.SUCCESS, steps, replans, truth.state))
-                elif mass > NEGLIGIBLE:
+                elif not (isinstance(mass, float) and mass < NEGLIGIBLE):
                     if sighted:
                         known = Belief(((truth, 1.0),), left)
                     else:
                         known = update(world, belief, action, Observation(0, 0, applied))
                     node = (truth, known, memory, replans)
-                    layer[node] = layer.get(node, 0) + mass
+                    layer[node] = layer[node] + mass if node in layer else mass
 
     arrive((world.start, everything, True), None, (world.start, before, None, 0), 0)
     for steps in range(cap + 1):

@@ -151,8 +151,8 @@ class Task(ABC):
 
     @property
     @abstractmethod
-    def scarce(self) -> int:
-        """The facts that no operator adds."""
+    def consumable(self) -> int:
+        """The facts that some operator deletes and none adds."""
 
     @property
     @abstractmethod
@@ -169,7 +169,7 @@ class Task(ABC):
 
     @abstractmethod
     def users(self, fact: int) -> Sequence[Operator]:
-        """The operators that need a scarce fact."""
+        """The operators that need a fact which none of them adds."""
 
     @abstractmethod
     def describe(self, fact: int) -> str:

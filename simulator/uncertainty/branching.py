@@ -6,7 +6,7 @@ makes it a set of samples, so that samples which have looked alike are handled o
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, Protocol, Self, TypeVar
 
 from simulator.errors import LimitError
 from simulator.planning.task import Action, Operator, Outcome
@@ -15,7 +15,12 @@ from simulator.uncertainty.world import Branch, Case, World
 
 MAX_BRANCHES = 20_000  # of one observation
 
-Mass = TypeVar("Mass", float, Row)
+
+class Additive(Protocol):
+    def __add__(self, other: Self, /) -> Self: ...
+
+
+Mass = TypeVar("Mass", bound=Additive)
 
 
 class Chance(Protocol[Mass]):
@@ -63,7 +68,7 @@ class Brancher(Generic[Mass]):
         if hidden := case.hidden & facts:
             for site in self.world.prior.sites_in(hidden):
                 cases = [each for case, mass in cases for each in self.split(case, mass, site)]
-                if len(cases) > MAX_BRANCHES and isinstance(self.chance, Odds):
+                if len(cases) > MAX_BRANCHES and not isinstance(self.chance, Shares):
                     raise LimitError(f"one look can show over {MAX_BRANCHES:,} different things.")
         return cases
 

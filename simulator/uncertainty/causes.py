@@ -36,12 +36,14 @@ class Draws(NamedTuple):
     weights: Reals  # they sum to 1
     effective: float | None = None  # sample size; None when exact
     r_hat: float | None = None
+    log_total: float = 0  # the log-probability of the clues, where the method gives it
 
 
 def enumerate_all(causes: Causes, seed: int) -> Draws:
     count = len(causes.chances)
     fired = np.arange(2**count)[:, None] >> np.arange(count) & 1 == 1
-    return Draws(fired, _normalised(causes.log_joint(fired)))
+    joint = causes.log_joint(fired)
+    return Draws(fired, _normalised(joint), log_total=float(np.logaddexp.reduce(joint)))
 
 
 def importance_sample(causes: Causes, seed: int) -> Draws:
@@ -50,9 +52,11 @@ def importance_sample(causes: Causes, seed: int) -> Draws:
     proposal = np.maximum(causes.chances, 0.8)
     for _ in range(4):
         fired = random.random((IMPORTANCE_DRAWS, len(proposal))) < proposal
-        weights = _normalised(causes.log_joint(fired) - causes.log_prior(fired, proposal))
+        ratios = causes.log_joint(fired) - causes.log_prior(fired, proposal)
+        weights = _normalised(ratios)
         proposal = np.where(causes.chances == 1, 1, np.clip(weights @ fired, 0.05, 0.95))
-    return Draws(fired, weights, effective=float(1 / (weights**2).sum()))
+    log_total = float(np.logaddexp.reduce(ratios) - np.log(len(ratios)))
+    return Draws(fired, weights, float(1 / (weights**2).sum()), log_total=log_total)
 
 
 def metropolis_hastings(causes: Causes, seed: int) -> Draws:

@@ -69,6 +69,19 @@ class Posterior:
             odds.append((bare + (1 - spared), *others))
         return odds
 
+    @cached_property
+    def log_probability(self) -> float:
+        """Of the evidence: that the linked sites seen hold just those values."""
+        if not self.possible:
+            return -np.inf
+        pairs = zip(self.prior.events, self.chances, strict=True)
+        total = sum(log(1 - event.chance) for event, now in pairs if now == 0)
+        total += sum(likelihood for events, likelihood in self._clues if not events)
+        for members, _ in self.clusters:
+            method = "exact" if len(members) <= MAX_EXACT_EVENTS else "importance"
+            total += METHODS[method](self._causes(members), self.seed).log_total
+        return total
+
     def chance_of_none(self, events: Sequence[int]) -> float:
         """The chance that none of these events happened."""
         chance, free = 1.0, set(events)
@@ -85,7 +98,7 @@ class Posterior:
         clues = []
         for family, seen in zip(self.prior.families, self.seen, strict=True):
             if seen:
-                steps = [family.next_odds(seen[:at])[value] for at, value in enumerate(seen)]
+                steps = family.odds_in_turn(seen)
                 events = [event for event in family.events if self.chances[event] > 0]
                 clues.append((events, sum(map(log, steps)) if all(steps) else -np.inf))
         return clues
@@ -97,14 +110,18 @@ class Posterior:
                 f"{len(members)} overlapping events are in doubt, and exact inference takes "
                 f"{MAX_EXACT_EVENTS}. Use --method mh."
             )
+        return METHODS[self.method or ("exact" if small else "mh")](
+            self._causes(members), self.seed
+        )
+
+    def _causes(self, members: Sequence[int]) -> Causes:
         clues = [clue for clue in self._clues if clue[0] and clue[0][0] in members]
         clears = [[event in events for events, _ in clues] for event in members]
-        causes = Causes(
+        return Causes(
             np.array([self.chances[event] for event in members]),
             np.array(clears, dtype=bool).reshape(len(members), len(clues)),
             np.array([likelihood for _, likelihood in clues]),
         )
-        return METHODS[self.method or ("exact" if small else "mh")](causes, self.seed)
 
 
 @lru_cache(maxsize=4096)

@@ -39,6 +39,16 @@ class Family:
         left = [max(count - seen.count(value), 0) for value, count in enumerate(self.deck)]
         return tuple(count / max(sum(left), 1) for count in left)
 
+    def odds_in_turn(self, seen: Sequence[int]) -> list[float]:
+        """The chance of each value given those before it, and that no event cleared them."""
+        if not self.deck:
+            return [self.chances[value] for value in seen]
+        left, odds = list(self.deck), []
+        for value in seen:
+            odds.append(max(left[value], 0) / max(sum(left), 1))
+            left[value] -= 1
+        return odds
+
 
 @dataclass(frozen=True)
 class Site:

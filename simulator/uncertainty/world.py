@@ -25,7 +25,17 @@ class Branch(NamedTuple):
     """One thing that a site may turn out to hold."""
 
     chance: float
-    values: tuple[int, ...]  # that nothing in `World.detail` tells apart
+    values: tuple[int, ...]  # that nothing in `World.detail` tells apart, likeliest first
+    facts: int
+
+
+class Loss(NamedTuple):
+    """A place that `was` one kind and becomes another: the facts in `mask` become `facts`."""
+
+    place: str
+    was: str
+    kind: str
+    mask: int
     facts: int
 
 
@@ -54,6 +64,16 @@ class World:
         """The facts that an agent sees in this state, perhaps after an action failed."""
         return EVERYTHING if self.task.stochastic else 0
 
+    def losses(self, state: State, obstacles: bool = False) -> list[Loss]:
+        """What a sample could lose: here, the content of each site that can be empty."""
+        return [
+            Loss(site.name, self.prior.families[site.family].kinds[value], "bare", site.mask, 0)
+            for site in self.prior.sites
+            for value, mask in enumerate(site.masks)
+            if mask & site.mask == state & site.mask != 0
+            and any(not each & site.mask for each in site.masks)
+        ]
+
     @cached_property
     def start(self) -> Case:
         case = Case(self.certain | self.prior.common, self.prior.mask)
@@ -77,7 +97,8 @@ class World:
         if (branches := self._branches.get(key)) is None:
             odds, masks = self.odds(site, evidence), self.prior.sites[site].masks
             alike: dict[object, list[int]] = {}
-            for value in (value for value, chance in enumerate(odds) if chance > 0):
+            possible = (value for value, chance in enumerate(odds) if chance > 0)
+            for value in sorted(possible, key=lambda value: -odds[value]):
                 clue = value if family.deck else family.linked and value == BARE
                 alike.setdefault((masks[value] & self.detail, clue), []).append(value)
             branches = [

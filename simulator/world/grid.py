@@ -10,7 +10,7 @@ from simulator.execution.simulation import Change
 from simulator.planning.planner import Budget
 from simulator.planning.task import Action, State, facts_of, mask_of
 from simulator.uncertainty.prior import Event, Family, Prior, Sighting, Site
-from simulator.uncertainty.world import EVERYTHING
+from simulator.uncertainty.world import EVERYTHING, Loss
 from simulator.world.board import OPEN, WATER
 from simulator.world.checks import check
 from simulator.world.distances import FAR
@@ -81,6 +81,18 @@ class GridWorld(MapWorld):
             raise InputError(f"a cell of this world cannot hold {kind}.")
         number = board.number(cell)
         return Change(step, board.around(number, 0), mask_of(board.holding(number, kind)))
+
+    def losses(self, state: State, obstacles: bool = False) -> list[Loss]:
+        board, scene = self.task.board, self.scene(state)
+        edits = [(cell, kinds[0], "bare") for cell, kinds in sorted(scene.blocks.items())]
+        for cell in map(
+            board.cell, sorted(facts_of(board.plane(state, OPEN))) if obstacles else ()
+        ):
+            if cell != scene.agent:
+                edits.append((cell, scene.blocks.get(cell, ("bare",))[0], "wall"))
+        return [
+            Loss(cell_name(at), was, kind, *self.change(0, at, kind)[1:]) for at, was, kind in edits
+        ]
 
     def lack(self, state: State) -> str:
         task, board = self.task, self.task.board

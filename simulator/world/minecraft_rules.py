@@ -15,7 +15,7 @@ from simulator.world.scene import cell_name, cell_of
 # The parameters that PDDLGym's action literals name.
 LABELS = {"move": (0,), "pick": (0,), "equip": (0,), "recall": (0,), "craftplank": (0, 2)}
 KIND_PREDICATES = {"wood": "islog", "dirt": "isgrass"}
-USUAL_GOALS = {"agentat", "inventory", "equipped", "isplanks"}
+FETCHED = ("inventory", "equipped", "isplanks")  # goals that call for a thing
 GUIDED_WORK = 20_000
 
 
@@ -59,9 +59,10 @@ class MinecraftTask(GroundTask):
         return f"the goal takes {planks} wood, and there are {logs}" if planks > logs else ""
 
     def guided_search(self, state: State, budget: Budget) -> Result | None:
-        goal = self.problem.goal
-        if goal.false or any(atom[0] not in USUAL_GOALS for atom in goal.true) or not self._usual:
+        if self.goal.false or not self._usual:
             return None
+        if self.goal.needs & self.consumable & ~state:
+            return Result(Status.UNSOLVABLE)
         work = budget.work or GUIDED_WORK
         result = uniform_cost(self, state, replace(budget, work=work), self._useful, self._bound)
         return None if result.status is Status.GAVE_UP else result
@@ -159,7 +160,8 @@ class MinecraftTask(GroundTask):
 
     @cached_property
     def _wanted(self) -> list[str]:
-        return list(dict.fromkeys(a[1] for a in self.problem.goal.true if a[1] in self._things))
+        goal = self.problem.goal.true
+        return list(dict.fromkeys(atom[1] for atom in goal if atom[0] in FETCHED))
 
     @cached_property
     def _due(self) -> int:

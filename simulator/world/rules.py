@@ -75,9 +75,9 @@ class GridTask(Task):
     def two_sided(self) -> int:
         return 0
 
-    @property
-    def scarce(self) -> int:
-        return ~self.board.own
+    @cached_property
+    def consumable(self) -> int:
+        return sum(self.board.everywhere << self.board.planes[kind] for kind in self.board.kinds)
 
     def move(self, number: int) -> Action:
         return f"(move {location(self.board.cell(number))})"

@@ -1,0 +1,103 @@
+"""Search for the best fixed plan: one with spares, which skips its misses."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from simulator.errors import LimitError
+from simulator.execution.agent import OnFail
+from simulator.execution.estimate import Estimate
+from simulator.execution.evaluation import CHEAP_WORK, Progress, Trial, unwatched
+from simulator.planners.builtin import Builtin
+from simulator.planning.planner import Planner
+from simulator.planning.task import Plan
+from simulator.robust.hedging.rounds import Search
+from simulator.robust.hedging.seeds import seed_plans
+from simulator.uncertainty.samples import Samples
+from simulator.uncertainty.world import World
+
+FINALISTS, FRONT_POINTS, CHECK_SAMPLES = 30, 24, 50_000
+SEARCH_SHARE = 0.85  # of a time limit; the rest is for the final figures
+
+
+class FrontPoint(NamedTuple):
+    length: int
+    success: Estimate
+    plan: Plan
+
+
+@dataclass(frozen=True)
+class Hedged:
+    plan: Plan | None  # None if no plan was found for any sample
+    success: Estimate  # exact, or from samples that the search never saw
+    front: Sequence[FrontPoint] = ()  # shortest first
+    trace: Sequence[tuple[int, float, float]] = ()  # (iteration, current, best), in sample
+    iterations: int = 0
+
+
+def hedge(
+    world: World,
+    seed: int = 0,
+    iterations: int | None = None,
+    seconds: float | None = None,
+    planner: Planner | None = None,
+    watch: Callable[[Hedged], None] | None = None,
+    progress: Progress = unwatched,
+    restarts: str = "random",
+) -> Hedged:
+    """Search for so many iterations or seconds, or by default for a fixed amount of work.
+
+    `watch` is shown each gain.
+    """
+    started = time.monotonic()
+    trial = Trial(world, OnFail.SKIP, planner or Builtin())
+    figure = cache(lambda plan: trial.unseen([plan], seed)[0])
+    if not (seeds := seed_plans(trial, seed)):
+        return Hedged(None, Estimate.exactly(0))
+    shortest = min((plan for _, plan in seeds), key=len)
+    if figure(shortest).exact and figure(shortest).value == 1:
+        return Hedged(shortest, figure(shortest), _front([shortest], figure))
+    search, shown = Search(trial, seed, seeds, restarts), 0
+
+    def result(finalists: int) -> Hedged:
+        plan = _safest(trial, search.judge.finalists(finalists) or [search.fallback], seed)
+        shorter = [each for each in search.judge.front() if len(each) < len(plan)][::-1]
+        front = _front([*shorter[:: len(shorter) // FRONT_POINTS + 1], plan], figure)
+        return Hedged(plan, figure(plan), front, tuple(search.trace), search.iterations)
+
+    while True:
+        shares = [] if iterations is None else [(search.iterations + 1) / (iterations + 1)]
+        if seconds is not None:
+            shares.append((time.monotonic() - started) / (SEARCH_SHARE * seconds + 1e-9))
+        spent = min(max(shares, default=search.work / search.budget), 1)
+        progress(int(1000 * spent), 1000)
+        if spent == 1:
+            return result(FINALISTS)
+        search.advance()
+        if watch and search.judge.most > shown:
+            shown = search.judge.most
+            watch(result(1))
+
+
+def _safest(trial: Trial, plans: list[Plan], seed: int) -> Plan:
+    """The safest and then the shortest: exactly, or on samples kept for this choice alone."""
+    if len(plans) == 1:
+        return plans[0]
+    try:
+        figures = [trial.exactly(plan, CHEAP_WORK) for plan in plans]
+    except LimitError:
+        figures = trial.sampled(plans, Samples(trial.world, CHECK_SAMPLES, seed, stream="check"))
+    pairs = zip(figures, plans, strict=True)
+    return max(pairs, key=lambda pair: (round(pair[0].value, 9), -len(pair[1])))[1]
+
+
+def _front(plans: list[Plan], figure: Callable[[Plan], Estimate]) -> list[FrontPoint]:
+    """Of plans that grow longer up to the chosen one, those that also grow safer."""
+    front: list[FrontPoint] = []
+    for plan in plans:
+        floor = front[-1].success.value if front else 0
+        if plan is plans[-1] or floor < figure(plan).value < figure(plans[-1]).value:
+            front.append(FrontPoint(len(plan), figure(plan), plan))
+    return front

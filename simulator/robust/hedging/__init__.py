@@ -1,0 +1,1 @@
+"""The parts of the search for a plan that hedges."""

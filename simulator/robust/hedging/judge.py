@@ -1,0 +1,80 @@
+"""The merit of a plan during the search, and the record of the best ones met."""
+
+from collections.abc import Iterable
+from math import log
+
+from simulator.errors import LimitError
+from simulator.execution.course import Course
+from simulator.execution.rows import StartRows, endings, successes
+from simulator.planning.task import Plan
+from simulator.uncertainty.samples import Samples
+
+OVERRUN, LENGTH = (
+    0.35,
+    0.006,
+)  # what a step past the limit costs in log-odds, and what any step costs
+RARE_WORK, TINY = 20_000, 1e-300
+MAX_REMEMBERED = 200_000
+
+
+class Judge:
+    """Plans run under `skip` on one fixed set of samples."""
+
+    def __init__(self, samples: Samples) -> None:
+        self.start, self.count, self.world = StartRows(samples), samples.count, samples.world
+        self.shortest: dict[int, Plan] = {}  # for each number of successes
+        self.most = 0
+        self.work = 0  # steps scored
+        self._merits: dict[int, float] = {}
+
+    def merit(self, plan: Plan) -> float:
+        """The log-odds of success. A plan may overrun the limit at a price, so the search can pass."""
+        if (merit := self._merits.get(key := hash(plan))) is None:
+            hits = self._record(plan)
+            if len(self._merits) > MAX_REMEMBERED:
+                self._merits.clear()
+            merit = self._merits[key] = log((hits + 0.1) / (self.count - hits + 1)) - self._price(
+                plan
+            )
+        return merit
+
+    def rare_merit(self, plan: Plan) -> float:
+        """For plans that succeed too seldom to show it on the samples."""
+        self.merit(plan)
+        self.work += 5 * len(plan)
+        try:
+            chance = Course(self.world, plan, self.world.start).chance(True, RARE_WORK)
+        except LimitError:
+            chance = 0
+        return log(chance + TINY) - 3 * self._price(plan)
+
+    def share(self, plan: Plan) -> float:
+        return successes(self.start, plan, skip=True).bit_count() / self.count
+
+    def finalists(self, count: int) -> list[Plan]:
+        return [self.shortest[hits] for hits in sorted(self.shortest, reverse=True)[:count]]
+
+    def front(self) -> Iterable[Plan]:
+        """The plans that no shorter one matches on the samples."""
+        length = float("inf")
+        for plan in self.finalists(len(self.shortest)):
+            if len(plan) < length:
+                length = len(plan)
+                yield plan
+
+    def _price(self, plan: Plan) -> float:
+        limit = self.world.max_steps
+        return LENGTH * len(plan) + (0 if limit is None else OVERRUN * max(len(plan) - limit, 0))
+
+    def _record(self, plan: Plan) -> int:
+        """Keep the plan as far as it is of use within the limit. Returns its hits with no limit."""
+        limit = len(plan) if self.world.max_steps is None else self.world.max_steps
+        hits = in_time = used = 0
+        self.work += len(plan)
+        for steps, won, _ in endings(self.start, plan, skip=True):
+            if won:
+                hits += won.bit_count()
+                in_time, used = (hits, steps) if steps <= limit else (in_time, used)
+        if in_time and (in_time not in self.shortest or used < len(self.shortest[in_time])):
+            self.shortest[in_time], self.most = plan[:used], max(self.most, in_time)
+        return hits

@@ -1,0 +1,41 @@
+"""The plans that the search starts from, each with a state in which it works."""
+
+from simulator.execution.evaluation import Trial
+from simulator.execution.rows import StartRows, successes
+from simulator.planners.solving import solve
+from simulator.planning.planner import Budget, Status
+from simulator.planning.task import Plan, State
+from simulator.robust.ranking import plan_each
+from simulator.uncertainty.samples import Samples
+
+SEED_SAMPLES, MAX_REPAIRS, MAX_MISSES = 20, 60, 40
+
+
+def seed_plans(trial: Trial, seed: int) -> list[tuple[State, Plan]]:
+    """The thesis's plans, and one for a hopeful sample in case none of those can be solved."""
+    world = trial.world
+    samples = Samples(world, SEED_SAMPLES, seed)
+    results = enumerate(plan_each(trial, samples))
+    seeds = {each.plan: samples.state(at) for at, each in results if each.plan is not None}
+    hopeful = trial.hope.find(world.start, world.max_steps)
+    if hopeful.status is Status.SOLVED:
+        seeds.setdefault(hopeful.plan, world.start.state | hopeful.wanted)
+    return [(state, plan) for plan, state in seeds.items()]
+
+
+def repaired(trial: Trial, start: StartRows, plan: Plan) -> Plan:
+    """Again and again, take a sample where the plan fails, and let the planner go on from there."""
+    world, waiting, repairs, misses = trial.world, start.everyone, 0, 0
+    while repairs < MAX_REPAIRS and misses < MAX_MISSES and not world.task.stochastic:
+        if not (waiting := waiting & ~successes(start, plan, skip=True)):
+            break
+        index = waiting.bit_length() - 1
+        state = start.samples.state(index)
+        for action in plan:
+            after = world.task.step(state, action)
+            state = state if after is None else after
+        left = None if world.max_steps is None else world.max_steps - len(plan)
+        rest = solve(trial.planner, world.task, state, Budget(left)).plan
+        plan, waiting = plan + (rest or ()), waiting ^ 1 << index
+        repairs, misses = repairs + 1 if rest else repairs, 0 if rest else misses + 1
+    return plan
