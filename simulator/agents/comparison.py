@@ -120,9 +120,7 @@ def compare(
     for place, name in enumerate(names):
         try:
             started = time.thread_time()
-            agent = make_agent(
-                name, world, seed=seed, planner=planner, on_fail=on_fail, progress=stage(place, 0.3)
-            )
+            agent = make_agent(name, world, seed=seed, planner=planner, on_fail=on_fail, progress=stage(place, 0.3), explain=False)
             preparation = time.thread_time() - started
             entrants.append(_race(name, agent, preparation, samples, stage(place + 0.3, 0.7)))
         except LimitError as error:

@@ -43,7 +43,7 @@ class Hedged(Fixed):
     def __init__(self, setting: Setting) -> None:
         from simulator.robust.hedge import hedge
 
-        world, seed, planner, _, progress = setting
+        world, seed, planner, _, progress, _ = setting
         found = hedge(world, seed=seed, planner=planner, progress=progress)
         super().__init__(_trial(setting), found.plan)
 

@@ -14,3 +14,4 @@ class Setting(NamedTuple):
     planner: Planner | None = None  # None is the built-in one
     on_fail: OnFail = OnFail.REPLAN  # for agents that follow a fixed plan
     progress: Progress = unwatched  # for the work done before the first step
+    explain: bool = True  # spend work on the values of the actions that are not taken

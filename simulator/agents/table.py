@@ -56,6 +56,7 @@ def make_agent(
     planner: "Planner | None" = None,
     on_fail: str = "replan",
     progress: "Progress | None" = None,
+    explain: bool = True,
     **settings: Any,
 ) -> "Agent":
     """An agent by name or as `module:Class`. Any training is done here, under `progress`."""
@@ -70,6 +71,6 @@ def make_agent(
         return Plugin(name, world)
     entry = AGENTS[name]
     factory = getattr(import_module(f"{__package__}.{entry.module}"), entry.factory)
-    setting = Setting(world, seed, planner, OnFail(on_fail), progress or unwatched)
+    setting = Setting(world, seed, planner, OnFail(on_fail), progress or unwatched, explain)
     agent: Agent = factory(setting, **settings)
     return agent

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from simulator.errors import InputError
 from simulator.execution.simulation import Change
@@ -18,6 +18,9 @@ from simulator.world.rules import GridTask
 from simulator.world.scene import GoalPart, MapWorld, Scene, cell_name, cell_of
 from simulator.world.spec import CERTAIN, HOME, PRESENCE, START, TERRAIN, Cell, WorldSpec
 from simulator.world.tours import reachable_blocks
+
+if TYPE_CHECKING:
+    from simulator.agents.model import Model
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -47,6 +50,11 @@ class GridWorld(MapWorld):
             target = board.number(cell_of(failed[6:-1]))
             view |= board.around(target, 0) if target in board.neighbours(here) else 0
         return view
+
+    def model(self) -> "Model":
+        from simulator.world.foresight.grid import GridModel
+
+        return GridModel(self)
 
     def agent_cell(self, state: State) -> Cell:
         return self.task.board.cell(self.task.board.position(state))

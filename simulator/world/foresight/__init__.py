@@ -1,0 +1,1 @@
+"""What map worlds know about themselves that helps agents to look ahead."""
