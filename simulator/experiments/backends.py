@@ -1,0 +1,84 @@
+"""Where jobs run: on this machine, or on a Dask cluster. Both yield jobs as they finish."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager, suppress
+from itertools import islice
+
+import simulator
+from simulator.errors import InputError, import_extra
+from simulator.experiments.jobs import Job
+from simulator.experiments.supervisor import Crew, Finished
+
+AHEAD = 4  # jobs handed out for each thread
+PATIENCE = 20  # seconds to wait for a cluster, and for its first worker
+
+Backend = Callable[[Sequence[Job]], Iterator[Finished]]
+
+_crew = Crew()  # of this process, when it is a Dask worker
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def version() -> str:
+    return getattr(simulator, "__version__", "0.1.0")
+
+
+@contextmanager
+def local(processes: int) -> Iterator[Backend]:
+    crew, threads = Crew(), ThreadPoolExecutor(processes)
+    try:
+        yield lambda jobs: _stream(threads, crew.run, jobs, processes)
+    finally:
+        crew.close()
+        threads.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def cluster(address: str) -> Iterator[Backend]:
+    """Dask hands the jobs of a lost worker to another."""
+    distributed = import_extra("distributed", "cluster")
+    try:
+        client = distributed.Client(address, timeout=PATIENCE, set_as_default=False)
+    except (OSError, ValueError, TypeError) as error:
+        raise InputError(f"cannot reach a Dask scheduler: {error}", address) from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=PATIENCE)
+        except TimeoutError:
+            raise InputError("the cluster has no workers.", address) from None
+        found = client.run(version, on_error="return")
+        if odd := [worker for worker, theirs in found.items() if theirs != version()]:
+            raise InputError(f"the worker {odd[0]} needs Hedgecraft {version()} installed.")
+        threads = sum(client.nthreads().values())
+        try:
+            yield lambda jobs: _stream(client.get_executor(pure=False), _run, jobs, threads)
+        except (distributed.KilledWorker, OSError) as error:
+            raise InputError(f"the cluster failed: {error} Finished jobs are kept.") from None
+        finally:
+            with suppress(OSError):
+                client.run(_rest, on_error="ignore")
+
+
+def _stream(
+    executor: Executor, run: Callable[[Job], Finished], jobs: Sequence[Job], threads: int
+) -> Iterator[Finished]:
+    waiting, running = iter(jobs), set[Future[Finished]]()
+    while True:
+        more = islice(waiting, AHEAD * threads - len(running))
+        running |= {executor.submit(run, job) for job in more}
+        if not running:
+            return
+        done, running = wait(running, return_when=FIRST_COMPLETED)
+        yield from (future.result() for future in done)
+
+
+def _run(job: Job) -> Finished:
+    return _crew.run(job)
+
+
+def _rest() -> None:
+    _crew.rest()

@@ -1,0 +1,1 @@
+"""A study's report: statistics, figures and one self-contained page."""
