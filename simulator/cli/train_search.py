@@ -1,13 +1,12 @@
 """train classifier, learned-heuristic and beam."""
 
 from argparse import Namespace
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 
 from simulator.cli.options import Commands, add_command, check_output, number
-from simulator.cli.output import note, print_json, progress_bar, spinner
+from simulator.cli.output import note, print_json, spinner
+from simulator.cli.stages import stages
 from simulator.registry import learning_module
 
 METHODS = {
@@ -38,7 +37,7 @@ def train(name: str, options: Namespace) -> int:
     for task in tasks:
         check_output(Namespace(output=options.output, world=task, domain=options.domain))
     settings = {key: getattr(options, key) for key in ("domain", "presence", "keep_types")}
-    with spinner("Training"), _stages() as progress:
+    with spinner("Training"), stages() as progress:
         worlds = [load_world(task, **settings) for task in tasks]
         trained = learning_module(f"{METHODS[name][0]}.method").train(
             worlds, options.seed, progress
@@ -53,19 +52,3 @@ def train(name: str, options: Namespace) -> int:
         print("\n".join(trained.report))
     note(f"Use it with: hedgecraft solve WORLD --planner {name} --model {options.output}")
     return 0
-
-
-@contextmanager
-def _stages() -> Iterator[Callable[[str, int, int], None]]:
-    """A progress bar for each stage in turn."""
-    bars: dict[str, Callable[[int, int], None]] = {}
-    with ExitStack() as stack:
-
-        def report(stage: str, done: int, total: int) -> None:
-            if stage not in bars:
-                stack.close()
-                bars.clear()
-                bars[stage] = stack.enter_context(progress_bar(stage))
-            bars[stage](done, total)
-
-        yield report

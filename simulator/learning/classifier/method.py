@@ -40,6 +40,11 @@ def load(
     return planner(Model.load(path, "classifier"), combination, dead_ends_last)
 
 
+def ready_made() -> GuidedPlanner:
+    """A planner for world files, from `hedgecraft train classifier meadow two-groves workshop`."""
+    return load(Path(__file__).with_name("worlds.json"))
+
+
 def train(worlds: Sequence[World], seed: int = 0, progress: Progress = quiet) -> Trained:
     return fit(course_for(worlds, seed, progress))
 
