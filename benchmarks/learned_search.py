@@ -118,9 +118,9 @@ def spanner(options: Namespace) -> None:
     tasks = ipc.test_tasks(folder, ["medium"], 1)
     runs = [run for task in tasks if (run := ipc.run(solver, domain, task, SPANNER_SECONDS))]
     slowest = max((run.seconds for run in runs), default=0)
-    print(f"Trained on the first {SPANNER_TASKS} Spanner tasks, {BEST} solves {len(runs)} of")
     print(
-        f"{len(tasks)} medium ones within {SPANNER_SECONDS} s each; the slowest in {slowest:.2f} s.\n"
+        f"Trained on the first {SPANNER_TASKS} Spanner tasks, {BEST} solves {len(runs)} of "
+        f"{len(tasks)} medium ones within {SPANNER_SECONDS} s; the slowest in {slowest:.2f} s.\n"
     )
 
 

@@ -105,11 +105,13 @@ def run(
     effort: int | None,
 ) -> tuple[Space, Result]:
     """Call the kernel a slice at a time. Give the final space, and why the search ended."""
-    deadline, arrays = budget.deadline(), compiled(task)
+    arrays = compiled(task)
     space = Space.of(pack(state, len(task.atoms)), len(task.operators))
     space.progress["work"] = NO_LIMIT if budget.work is None else min(budget.work, NO_LIMIT)
     effort = effort_limit(budget) if effort is None else effort
     with arrays.heuristics() as heuristics:
+        kernel(arrays.transitions, heuristics, strategy, space)  # does nothing but load or compile
+        deadline = budget.deadline()
         while True:
             space.progress["pause_at"] = space.read("effort") + _SLICE
             kernel(arrays.transitions, heuristics, strategy, space)

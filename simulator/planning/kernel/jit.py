@@ -1,34 +1,40 @@
-"""How kernels are compiled.
+"""How kernels are compiled."""
 
-Numba notices a change only in a cached function's own file. After editing a kernel, delete the
-`*.nbi` files under `simulator/`, or its callers in other files will keep the old code.
-"""
-
+import zlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.extending import is_jitted
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-
-# Without reference counts (_nrt), handing arrays to another kernel takes no atomic operations.
-_OPTIONS: dict[str, Any] = {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
-_INNER: dict[str, Any] = {"cache": True, "no_cpython_wrapper": True, **_OPTIONS}
 
 lowest_bit = cast(Callable[[int], int], trailing_zeros)
 
 
 def entry(function: Function) -> Function:
     """A kernel that Python calls. Other threads run meanwhile."""
-    return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+    return _compile(function, nogil=True)
 
 
 def inner(function: Function) -> Function:
     """A kernel that only kernels may call, which halves the time to compile it."""
-    return cast(Function, numba.njit(**_INNER)(function))
+    return _compile(function, no_cpython_wrapper=True)
 
 
 def inlined(function: Function) -> Function:
     """An inner kernel that is copied into its callers: a call would copy every array's header."""
-    return cast(Function, numba.njit(forceinline=True, **_INNER)(function))
+    return _compile(function, no_cpython_wrapper=True, forceinline=True)
+
+
+def _compile(function: Function, **options: Any) -> Function:
+    # Numba's cache notices a change only in a function's own file. It files code by name, so the
+    # name takes a checksum of that file and of the names of the kernels that the file imports.
+    others = [each.__qualname__ for each in function.__globals__.values() if is_jitted(each)]
+    source = Path(function.__code__.co_filename).read_bytes()
+    function.__qualname__ += f"_{zlib.crc32(source + ' '.join(others).encode()):x}"
+    # Without reference counts (_nrt), handing arrays to another kernel takes no atomic operations.
+    options |= {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
+    return cast(Function, numba.njit(cache=True, **options)(function))
