@@ -1,7 +1,7 @@
 """The grounder against a plain interpreter of the lifted problem."""
 
 import random
-from itertools import product
+from itertools import pairwise, product
 
 import pytest
 
@@ -44,7 +44,7 @@ def problem_of(domain, objects, init, goal="(and)", rest=""):
 def post_problem(seed):
     chance = random.Random(seed)
     places = ["depot", *(f"p{number}" for number in range(11))]
-    roads = {*zip(places, places[1:], strict=False)}
+    roads = {*pairwise(places)}
     roads |= {(chance.choice(places), chance.choice(places)) for _ in range(seed)}
     init = [
         f"(road {a} {b}) (= (length {a} {b}) {chance.randint(0, 8) / 2})" for a, b in sorted(roads)
@@ -128,7 +128,7 @@ def test_a_long_corridor_is_grounded_to_its_end():
       (:action go :parameters (?a ?b) :precondition (and (at ?a) (next ?a ?b))
         :effect (and (not (at ?a)) (at ?b))))"""
     cells = [f"c{number}" for number in range(2000)]
-    links = " ".join(f"(next {a} {b})" for a, b in zip(cells, cells[1:], strict=False))
+    links = " ".join(f"(next {a} {b})" for a, b in pairwise(cells))
     task = ground(problem_of(domain, " ".join(cells), f"(at c0) {links}", "(at c3)"))
     assert len(task.operators) == 1999
     assert {task.atoms[fact][1] for fact in facts_of(task.relevant)} == set(cells[:4])
@@ -137,7 +137,8 @@ def test_a_long_corridor_is_grounded_to_its_end():
 def test_atoms_too_wide_for_a_machine_word():
     variables = " ".join(f"?v{number}" for number in range(12))
     domain = f"""(define (domain wide) (:predicates (p {variables}) (q {variables}))
-      (:action a :parameters ({variables}) :precondition (p {variables}) :effect (q {variables})))"""
+      (:action a :parameters ({variables}) :precondition (p {variables})
+        :effect (q {variables})))"""
     names = [f"o{number}" for number in range(200)]
     row = " ".join(names[-12:])
     task = ground(problem_of(domain, " ".join(names), f"(p {row})", f"(q {row})"))

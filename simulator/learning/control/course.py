@@ -98,7 +98,7 @@ class Course:
         return Pool(samples, relaxed, partial(self.progress, "Generating features"))
 
     def best(self, planners: Sequence[GuidedPlanner]) -> Model:
-        """The model that searches the trial tasks with the least effort times expansions."""
+        """The model with the least effort times expansions on the trials, by geometric mean."""
         lowest, best = math.inf, planners[0]
         floors = [0.0] * len(self.trials)
         for done, planner in enumerate(planners):
@@ -110,7 +110,7 @@ class Course:
                 if sum(scores) + sum(floors[len(scores) :]) >= lowest:
                     break
             else:
-                # A rival is dropped once it must halve the leader's effort and expansions on all the rest.
+                # A rival is dropped once even a quarter of the leader's product cannot save it.
                 lowest, best = sum(scores), planner
                 floors = [score - math.log(4) for score in scores]
         return best.model

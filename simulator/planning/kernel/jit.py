@@ -32,7 +32,8 @@ def inlined(function: Function) -> Function:
 def _compile(function: Function, **options: Any) -> Function:
     # Numba's cache notices a change only in a function's own file. It files code by name, so the
     # name takes a checksum of that file and of the names of the kernels that the file imports.
-    others = [each.__qualname__ for each in function.__globals__.values() if is_jitted(each)]
+    kernels: list[Any] = list(filter(is_jitted, function.__globals__.values()))
+    others = [kernel.__qualname__ for kernel in kernels]
     source = Path(function.__code__.co_filename).read_bytes()
     function.__qualname__ += f"_{zlib.crc32(source + ' '.join(others).encode()):x}"
     # Without reference counts (_nrt), handing arrays to another kernel takes no atomic operations.
