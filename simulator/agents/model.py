@@ -33,6 +33,7 @@ class Option(NamedTuple):
     success: float
     about: str = ""
     then: "Policy | None" = None  # what to ask once the plan is done
+    sure: bool = True  # the chance is worked out, and is not a mere hope
 
 
 class Policy(Protocol):
@@ -64,6 +65,7 @@ class Model:
         self.task = world.task
         self.matters = world.task.relevant if world.sighted else EVERYTHING
         self.successors = lru_cache(CACHED)(self._successors)
+        self.choices = lru_cache(CACHED)(lambda cases: self.expand(cases, Work(NEVER)))
         self.gist = lru_cache(CACHED)(self._gist)
 
     def focus(self, cases: Cases) -> Cases:

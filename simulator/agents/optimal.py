@@ -93,6 +93,9 @@ class Optimal:
             return self.take(cases, options, "")
         if options := self.afresh(belief):
             return self.take(cases, options, "the world is not as it was" if memory else "")
+        return self.give_up()
+
+    def give_up(self) -> Decision:
         return Decision(None, reason="no policy can still succeed", ending=Ending.HOPELESS)
 
     def take(self, cases: Cases, options: Sequence[Option], surprise: str) -> Decision:
@@ -103,8 +106,9 @@ class Optimal:
         action, rest = best.plan[0], best.plan[1:]
         memory = Errand(best._replace(plan=rest), cases, action)
         odds = f"{best.success:.0%} to succeed"
-        reason = surprise or (f"{best.about}: {odds}" if best.about else odds)
-        return Decision(action, memory, rest, bool(surprise), reason, tuple(values.items()))
+        reason = surprise or ": ".join(filter(None, (best.about, odds * best.sure)))
+        candidates = tuple(values.items()) if best.sure else ()
+        return Decision(action, memory, rest, bool(surprise), reason, candidates)
 
     def _intended(self, cases: Cases, left: int | None, memory: Errand | None) -> Sequence[Option]:
         """What the policy in hand says, if it still fits."""
