@@ -20,6 +20,9 @@ class History(Generic[Value]):
             return
         if stroke is None or stroke != self._stroke:
             self.past.append(self.present)
+        elif value == self.past[-1]:  # the stroke came back to where it began
+            self.past.pop()
+            stroke = None
         self.present, self._stroke = value, stroke
         self.future.clear()
 

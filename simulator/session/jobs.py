@@ -1,11 +1,12 @@
 """Slow work, done in another process so that no frame waits for it.
 
-A job is a module-level function whose first argument is `report`. Each value that it reports
+A job is a module-level function whose last argument is `report`. Each value that it reports
 reaches the caller's `receive` on the main thread. A lane does one job at a time, and a newer job
 makes the older one stale: its next report ends it, and if it does not report, it is killed.
 """
 
 import contextlib
+import importlib
 import multiprocessing
 import os
 import signal
@@ -13,7 +14,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
@@ -25,7 +26,7 @@ Value = TypeVar("Value")
 Report = Callable[[Value], None]
 Job = Callable[[Report[Value]], None]
 
-PATIENCE = 1.0  # seconds that a stale job has to stop by itself
+PATIENCE = 2.0  # seconds that a stale job has to stop by itself
 _IDLE = "idle"
 
 
@@ -40,6 +41,9 @@ class Lane(Protocol):
     def submit(self, job: Job[Value], receive: Callable[[Value], object]) -> None: ...
 
     def cancel(self) -> None: ...
+
+    def warm(self) -> None:
+        """Get ready for a job that is about to come."""
 
     def poll(self) -> None:
         """Deliver what has arrived. Raises InputError for a job that failed."""
@@ -64,6 +68,9 @@ class InlineLane:
         self._waiting = None
 
     close = cancel
+
+    def warm(self) -> None:
+        pass
 
     def poll(self) -> None:
         work, self._waiting = self._waiting, None
@@ -134,15 +141,19 @@ class ProcessLane:
         if not self._request or self._request.sent:
             return
         if not self._worker:
+            self.warm()
+        elif self._idle:  # so the worker is reading, and a large job cannot block the pipe
+            self._worker[1].send((self._request.number, self._request.job))
+            self._request.sent, self._idle = True, False
+
+    def warm(self) -> None:
+        if not self._worker:
             ours, theirs = self._context.Pipe()
             arguments = (theirs, self._wanted, self._niceness)
             process = self._context.Process(target=_serve, args=arguments, daemon=True)
             process.start()
             theirs.close()
             self._worker = (process, ours)
-        elif self._idle:  # so the worker is reading, and a large job cannot block the pipe
-            self._worker[1].send((self._request.number, self._request.job))
-            self._request.sent, self._idle = True, False
 
     def _kill(self) -> None:
         if self._worker:
@@ -156,6 +167,7 @@ def _serve(pipe: Connection, wanted: Any, niceness: int) -> None:
     if hasattr(os, "nice"):
         os.nice(niceness)
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    importlib.import_module("simulator.session.work")  # before the first job waits on it
 
     def report(number: int, value: object) -> None:
         if wanted.value != number:
@@ -183,27 +195,38 @@ def _end_with_parent() -> None:
         os._exit(0)
 
 
+@dataclass(frozen=True)
 class Jobs:
     """Lanes by name. Those whose name starts with "slow" give way to the others."""
 
-    def __init__(self, inline: bool = False) -> None:
-        self.inline = inline
-        self._lanes: dict[str, Lane] = {}
+    inline: bool = False
+    _lanes: dict[str, Lane] = field(default_factory=dict)
+    _suffix: str = ""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Jobs, (True,)  # a copy of a session, sent off to be recorded, works alone
 
     def __getitem__(self, name: str) -> Lane:
-        if name not in self._lanes:
+        if (name := name + self._suffix) not in self._lanes:
             niceness = 10 if name.startswith("slow") else 1
             self._lanes[name] = InlineLane() if self.inline else ProcessLane(niceness)
         return self._lanes[name]
 
+    def within(self, name: str) -> "Jobs":
+        """Lanes for a second session, which are polled and closed with these."""
+        return replace(self, _suffix=f"{self._suffix}/{name}")
+
     @property
     def busy(self) -> bool:
-        return any(lane.busy for lane in self._lanes.values())
+        return any(lane.busy for lane in self._own())
 
     def poll(self) -> None:
-        for lane in list(self._lanes.values()):
+        for lane in self._own():
             lane.poll()
 
     def close(self) -> None:
-        for lane in self._lanes.values():
+        for lane in self._own():
             lane.close()
+
+    def _own(self) -> list[Lane]:
+        return [lane for name, lane in self._lanes.items() if name.endswith(self._suffix)]

@@ -5,7 +5,7 @@ import json
 import os
 import uuid
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 import msgspec
 import platformdirs
@@ -45,30 +45,40 @@ class Draft(msgspec.Struct):
 
 
 class Storage:
-    """Each window locks a draft file of its own, so a draft with no lock was left by a crash."""
+    """Each window locks a draft file of its own, so a draft with no lock was left by a crash.
 
-    def __init__(self, folder: Path) -> None:
+    With no folder nothing is read or written, as in a recording.
+    """
+
+    def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder
-        self.preferences = _read(folder / "preferences.json", Preferences) or Preferences()
-        self._draft = folder / "drafts" / f"{uuid.uuid4().hex}.json"
-        self._lock = _lock_of(self._draft)
+        stored = folder and _read(folder / "preferences.json", Preferences)
+        self.preferences = stored or Preferences()
+        self._draft = folder / "drafts" / f"{uuid.uuid4().hex}.json" if folder else None
+        self._lock = _lock_of(self._draft) if self._draft else None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Storage, (), {"preferences": self.preferences}
 
     def save_preferences(self) -> None:
-        with contextlib.suppress(InputError):  # the window works without them
-            _write(self.folder / "preferences.json", self.preferences)
+        if self.folder:
+            with contextlib.suppress(InputError):  # the window works without them
+                _write(self.folder / "preferences.json", self.preferences)
 
     def keep(self, draft: Draft) -> None:
-        with contextlib.suppress(OSError):  # if there is no room for a lock, writing says so
-            self._lock.acquire()
-        _write(self._draft, draft)
+        if self._draft and self._lock:
+            with contextlib.suppress(OSError):  # if there is no room for a lock, writing says so
+                self._lock.acquire()
+            _write(self._draft, draft)
 
     def forget(self) -> None:
-        self._lock.release(force=True)
-        self.discard(self._draft)
+        if self._draft and self._lock:
+            self._lock.release(force=True)
+            self.discard(self._draft)
 
     def orphan(self) -> tuple[Path, Draft] | None:
         """A draft that no running window owns."""
-        for path in sorted(self._draft.parent.glob("*.json")):
+        for path in sorted(self._draft.parent.glob("*.json")) if self._draft else ():
             with contextlib.suppress(OSError), _lock_of(path):
                 if draft := _read(path, Draft):
                     return path, draft

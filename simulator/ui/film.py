@@ -41,7 +41,7 @@ def write_film(path: Path, frames: Iterable[pygame.Surface]) -> None:
 
 def _png(pictures: Iterator[Image.Image], rate: int) -> bytes:
     output = io.BytesIO()
-    next(pictures).save(output, "PNG", optimize=True)
+    next(pictures).save(output, "PNG")
     return output.getvalue()
 
 

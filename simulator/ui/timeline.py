@@ -35,14 +35,15 @@ def playback_commands(clock: Playback) -> list[Command]:
 
 
 def transport(ui: Ui, box: Box, clock: Playback, marks: Sequence[Mark] = ()) -> None:
-    """Buttons, the timeline, the step count and the speed, in one row."""
+    """Buttons, timeline, step count and speed: in one row, or in two if there is height."""
+    above = box.cut_top(CONTROL, TIGHT) if box.h > 2 * CONTROL else None
     box = box.middle(box.w, CONTROL)
     commands = {each.id: each for each in playback_commands(clock)}
     play = replace(commands["play"], icon="pause" if clock.running else "play")
     for command in (commands["start"], commands["back"], play, commands["forward"]):
         place = box.cut_left(44 if command is play else 28, TIGHT)
         button(ui, place, command, primary=command is play)
-    speeds = {speed: f"{speed:g}×" for speed in SPEEDS}
+    speeds = {speed: f"{speed:g}×" for speed in sorted({*SPEEDS, clock.speed})}
     menu = partial(choices, "speed", speeds, clock.speed, partial(setattr, clock, "speed"))
     speed = Command("speed", "Speed", "[/]", lambda: None)
     dropdown(
@@ -50,7 +51,7 @@ def transport(ui: Ui, box: Box, clock: Playback, marks: Sequence[Mark] = ()) -> 
     )
     count = box.cut_right(ui.width(f"{clock.length} / {clock.length}", LABEL) + TIGHT)
     ui.text(f"{clock.index} / {clock.length}", count, LABEL, ui.theme.muted, "right")
-    timeline(ui, box, clock, marks)
+    timeline(ui, above or box, clock, marks)
 
 
 def timeline(ui: Ui, box: Box, clock: Playback, marks: Sequence[Mark] = ()) -> None:

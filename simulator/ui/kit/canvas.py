@@ -131,12 +131,16 @@ class Canvas:
         shown = fonts.shorten(text, size, style.bold, rect.w)
         image = fonts.render(shown, size, style.bold, color or self.theme.text)
         left = rect.x + (rect.w - image.width) * {"left": 0, "center": 1, "right": 2}[align] // 2
-        self.surface.blit(image, (left, rect.centery - image.height // 2))
+        self.surface.blit(image, (left, round(rect.centery - image.height / 2 - size / 24)))
         width = image.width / self.scale
         ink = self.visible(Box(left / self.scale, box.centery - style.size / 2, width, style.size))
         if ink:
             self.written.append(Written(text, ink, shown != text))
         return width
+
+    def cover(self, box: Box) -> None:
+        """Note that something opaque hides the text drawn here so far."""
+        self.written = [each for each in self.written if not each.box.colliderect(box)]
 
     def wrap(self, text: str, width: float, style: Type = BODY) -> tuple[str, ...]:
         return fonts.wrap(text, self._size(style), style.bold, self.px(width) - 1)

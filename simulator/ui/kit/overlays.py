@@ -14,7 +14,7 @@ TOOLTIP_DELAY = 0.45
 
 def card(ui: Ui, box: Box, radius: float = PAD) -> None:
     """A panel that floats, and hides the text beneath it."""
-    ui.written = [each for each in ui.written if not each.box.colliderect(box)]
+    ui.cover(box)
     ui.fill(box, ui.theme.panel, radius)
     ui.outline(box, ui.theme.line, radius)
 

@@ -39,13 +39,17 @@ def scrolled(
     columns: int = 1,
     gap: float = 0,
     follow: int | None = None,
+    margin: float = 0,
 ) -> Iterator[tuple[int, Box]]:
     """The items of a list or grid that are in view. It scrolls to `follow` when that changes."""
     pitch = height + gap
     if follow is not None and ui.scrolls.get(f"{name}-followed") != follow:
         ui.scrolls[f"{name}-followed"] = follow
+        margin = min(margin, max(0, box.h - height) / 2)
         top = follow // columns * pitch
-        ui.scrolls[name] = clamp(ui.scrolls.get(name, 0), top + height - box.h, top)
+        ui.scrolls[name] = clamp(
+            ui.scrolls.get(name, 0), top + height + margin - box.h, top - margin
+        )
     with scrolling(ui, box, name, -(-count // columns) * pitch - gap) as content:
         first = int((box.y - content.y) // pitch)
         for line in range(first, first + int(box.h // pitch) + 2):

@@ -21,7 +21,7 @@ class Type(NamedTuple):
 
 SMALL, LABEL = Type(13), Type(13, bold=True)
 BODY, STRONG = Type(15), Type(15, bold=True)
-TITLE = Type(19, bold=True)
+FIGURE, TITLE = Type(17, bold=True), Type(19, bold=True)
 HEADLINE = Type(28, bold=True)
 
 

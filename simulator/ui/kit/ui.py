@@ -52,6 +52,7 @@ class Ui(Canvas):
         self.hovered: Region | None = None
         self.hovered_since = 0.0
         self.held: tuple[Region, int] | None = None
+        self.presses = 0  # of a mouse button, so far
 
     def begin(self) -> None:
         """Start a frame."""
@@ -127,7 +128,7 @@ class Ui(Canvas):
             if self.entry and not (region and region.name == self.entry.name):
                 self.finish_typing()
             if region and self.regions:
-                self.held = (region, event.button)
+                self.held, self.presses = (region, event.button), self.presses + 1
                 if region.drag:
                     region.drag(Drag("press", self.mouse, event.button))
         elif self.held:

@@ -5,6 +5,9 @@ from functools import partial
 from operator import eq
 from typing import TypeVar
 
+from simulator.errors import InputError
+from simulator.execution.estimate import Estimate
+from simulator.ui.kit.canvas import Align
 from simulator.ui.kit.commands import Command
 from simulator.ui.kit.entry import Entry
 from simulator.ui.kit.layout import Box, clamp
@@ -81,17 +84,26 @@ def segmented(ui: Ui, box: Box, options: Mapping[str, Command]) -> None:
 
 
 def choices(
-    name: str, titles: Mapping[Choice, str], chosen: Choice, choose: Callable[[Choice], object]
+    name: str,
+    titles: Mapping[Choice, str],
+    chosen: Choice,
+    choose: Callable[[Choice], object],
+    keys: str = "",
 ) -> list[Command]:
     """One command for each value of a setting."""
     return [
-        Command(f"{name}:{key}", title, "", partial(choose, key), active=partial(eq, key, chosen))
+        Command(f"{name}:{key}", title, keys, partial(choose, key), active=partial(eq, key, chosen))
         for key, title in titles.items()
     ]
 
 
 def dropdown(
-    ui: Ui, box: Box, command: Command, value: str, items: Callable[[], list[Command]]
+    ui: Ui,
+    box: Box,
+    command: Command,
+    value: str,
+    items: Callable[[], list[Command]],
+    sprite: str = "",
 ) -> None:
     """Shows a value, and opens a menu. The command gives the tooltip and the key."""
     region = Region(command.id, box, command.title, command.shortcut)
@@ -99,6 +111,8 @@ def dropdown(
     ui.fill(box, mix(ui.theme.raised, ui.theme.text, 0.12 * ui.add(region)))
     inside = box.inset(GAP, 0)
     ui.icon("down", inside.cut_right(14).center, ui.theme.muted)
+    if sprite:
+        ui.sprite(sprite, inside.cut_left(20, 6).center, 20)
     ui.text(value, inside, BODY)
 
 
@@ -125,18 +139,42 @@ def slider(
     ui.circle(knob, 3, ui.theme.panel)
 
 
-def stepper(ui: Ui, box: Box, name: str, value: str, step: Callable[[int], object]) -> None:
-    """A value between a minus and a plus."""
-    box, title = Box(box), name.partition(":")[0]
-    less = Command(f"{name}-", f"Lower: {title}", "", partial(step, -1), "minus")
-    more = Command(f"{name}+", f"Raise: {title}", "", partial(step, 1), "plus")
-    button(ui, box.cut_left(box.h), less)
-    button(ui, box.cut_right(box.h), more)
-    ui.text(value, box, STRONG, align="center")
+def stepper(
+    ui: Ui,
+    box: Box,
+    name: str,
+    value: int,
+    change: Callable[[int], object],
+    low: int = 0,
+    high: int = 1000,
+    word: str = "",
+) -> None:
+    """A whole number to type, between a minus and a plus. `word` stands for the lowest value."""
+    shown = word if word and value == low else str(value)
+
+    def typed(text: str) -> None:
+        if (text := text.strip().lower()) in (shown, ""):
+            return
+        if text != word and not (text.isdecimal() and low <= int(text) <= high):
+            raise InputError(f"type a whole number from {max(0, low)} to {high:,}.")
+        change(low if text == word else int(text))
+
+    box, side = Box(box), min(box.h, 28)
+    less = Command(f"{name}-", "", "", partial(change, value - 1), "minus", lambda: value > low)
+    more = Command(f"{name}+", "", "", partial(change, value + 1), "plus", lambda: value < high)
+    button(ui, box.cut_left(side, 2), less)
+    button(ui, box.cut_right(side, 2), more)
+    field(ui, box, name, shown, typed, align="center")
 
 
 def field(
-    ui: Ui, box: Box, name: str, text: str, commit: Callable[[str], object], hint: str = ""
+    ui: Ui,
+    box: Box,
+    name: str,
+    text: str,
+    commit: Callable[[str], object],
+    hint: str = "",
+    align: Align = "left",
 ) -> None:
     """A line of text to type in. Enter or a click elsewhere commits it, and Escape does not."""
     theme = ui.theme
@@ -151,7 +189,8 @@ def field(
     ui.outline(box, theme.accent if entry else theme.muted if hovered else theme.line, radius=6)
     inside = box.inset(GAP, 0)
     if not entry:
-        ui.text(text or hint, inside, BODY, theme.text if text else theme.faint)
+        room = inside if align == "left" else box
+        ui.text(text or hint, room, BODY, theme.text if text else theme.faint, align)
         return
     caret = ui.width(entry.text[: entry.caret])
     line = Box(inside.x - max(0, caret - inside.w), box.y, ui.width(entry.text), box.h)
@@ -186,3 +225,33 @@ def percent(share: float) -> str:
     if 1e-9 < share < 0.005:
         return "<1%"
     return ">99%" if 0.995 <= share < 1 - 1e-9 else f"{share:.0%}"
+
+
+def estimate(figure: Estimate) -> str:
+    """An exact figure to a tenth of a point, and a sampled one as about so much."""
+    if not figure.exact:
+        return f"≈{figure.value:.0%}"
+    return f"{figure.value:.1%}" if 0.0005 <= figure.value < 0.9995 else percent(figure.value)
+
+
+def labelled_slider(
+    ui: Ui,
+    box: Box,
+    label: str,
+    value: str,
+    share: float,
+    change: Callable[[float], object],
+    tip: str = "",
+    *,
+    width: float = 84,
+    name: str = "",
+) -> None:
+    """A slider with its name and value: above it in a tall box, and beside it in a low one."""
+    box = Box(box)
+    if box.h >= 40:
+        title = figure = box.cut_top(20)
+    else:
+        title, figure = box.cut_left(width), box.cut_right(40)
+    ui.text(label, title, SMALL, ui.theme.muted)
+    ui.text(value, figure, LABEL, align="right")
+    slider(ui, box, f"slider:{name or label}", share, change, tip)

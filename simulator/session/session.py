@@ -1,0 +1,277 @@
+"""Everything that the window shows, and every way to change it."""
+
+import math
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from simulator.errors import InputError
+from simulator.execution.agent import OnFail
+from simulator.planning.task import Plan
+from simulator.robust.likeliest import Likeliest
+from simulator.robust.scores import Weights
+from simulator.robust.stress import Edit, Stress
+from simulator.session.analysis import Analysis, Row
+from simulator.session.document import Document, Source
+from simulator.session.jobs import Jobs
+from simulator.session.playback import Playback
+from simulator.session.run import Run
+from simulator.session.settings import MODEL_FREE, Settings
+from simulator.session.storage import Storage
+from simulator.session.work import stress_job
+from simulator.uncertainty.world import World
+from simulator.world.spec import Cell
+
+DRAFT_DELAY = 1.0  # seconds from an edit to the copy that survives a crash
+
+
+@dataclass
+class Lens:
+    """How the run is looked at. A recording keeps it."""
+
+    belief: bool = False
+    misses: bool = False
+    detail: str = "Matrix"
+
+
+class Session:
+    def __init__(
+        self,
+        document: Document,
+        settings: Settings | None = None,
+        *,
+        sample: int | None = None,
+        storage: Storage | None = None,
+        jobs: Jobs | None = None,
+    ) -> None:
+        """With no sample given, it picks one in which the best plan has to be repaired."""
+        self.settings = settings or Settings()
+        self.storage, self.jobs = storage or Storage(), jobs or Jobs()
+        self.planners = {**MODEL_FREE, self.settings.planner.name: self.settings.planner}
+        self.clock, self.lens, self.notice = Playback(), Lens(), ""
+        self._load(document, self._build(document, document.source, self.settings), sample)
+
+    def _load(self, document: Document, world: World, sample: int | None = None) -> None:
+        self.document, self.sample = document, sample
+        self.analysis = Analysis(self.jobs, world, self.settings)
+        self.analysis.cancel()
+        self.before: dict[Plan, float] = {}  # each pinned plan's score when it was pinned
+        self.before_truth: dict[Plan, float] = {}
+        self._choice: tuple[Plan, bool] | None = None  # a plan, and whether it is the hedged one
+        self._unkept: float | None = 0 if document.dirty else None
+        self.run: Run | None = None
+        self.stressed: Stress | None = None
+        self._drop_run()
+        if document.path and document.writable:
+            self._remember(document.path)
+
+    @property
+    def world(self) -> World:
+        return self.analysis.world
+
+    @property
+    def row(self) -> Row | None:
+        """The chosen plan. Until the user chooses, it is the best."""
+        plan, hedged = self._choice or (None, False)
+        rows = (r for r in self.analysis.rows if r.hedged == hedged and (hedged or r.plan == plan))
+        return next(rows, self.analysis.best)
+
+    @property
+    def busy(self) -> bool:
+        return self.jobs.busy or self.analysis.pending or (self.analysis.current and not self.run)
+
+    def update(self, seconds: float) -> None:
+        """Take in finished work and start what is due. Raises InputError for work that failed."""
+        self.analysis.update(seconds)
+        self._keep_draft(seconds)
+        self.jobs.poll()
+        if not self.analysis.current:
+            return
+        for row in self.analysis.rows if self.analysis.pins else ():
+            if row.plan in self.analysis.pins and row.score is not None:
+                self.before.setdefault(row.plan, row.score)
+                if truth := self.analysis.truth(row):
+                    self.before_truth.setdefault(row.plan, truth.value)
+        if self.run is None:
+            self._play(self._new_run())
+
+    def settle(self) -> None:
+        """Wait for all work."""
+        while self.busy:
+            self.update(0.05)
+            if not self.jobs.inline:
+                time.sleep(0.01)
+
+    # The world
+
+    def open(self, document: Document) -> None:
+        """Raises InputError, and changes nothing, if the world cannot be built."""
+        settings = replace(self.settings, max_steps=None, presence=Settings.presence)
+        world = self._build(document, document.source, settings)
+        self.settings = settings
+        self.storage.forget()
+        self._load(document, world)
+
+    def edit(self, source: Source, stroke: object = None) -> None:
+        """Edits that name the same stroke undo together. The plan on show is pinned, to be hit."""
+        if source == self.document.source:
+            return
+        world = self._build(self.document, source, self.settings)
+        row = self.row
+        if row and not row.hedged and self.analysis.current and not self.document.history.past:
+            self.pin(row.plan, self.analysis.pins.get(row.plan, "Original"))
+        self.document.history.change(source, stroke)
+        self._edited(world)
+
+    def undo(self) -> None:
+        self.document.history.undo()
+        self._edited(self._build(self.document, self.document.source, self.settings))
+
+    def redo(self) -> None:
+        self.document.history.redo()
+        self._edited(self._build(self.document, self.document.source, self.settings))
+
+    def save(self, path: Path) -> None:
+        self.document.save(path)
+        self.storage.forget()
+        self._remember(path)
+        self.notice = f"Saved {path.name}"
+
+    def configure(self, **changes: Any) -> None:
+        settings, world = replace(self.settings, **changes), self.world
+        if settings == self.settings:
+            return
+        if changes.keys() & {"presence", "keep_types"}:
+            world = self._build(self.document, self.document.source, settings)
+        self.settings, self.before, self.before_truth = settings, {}, {}
+        if self.sample is not None:
+            self.sample = min(self.sample, settings.samples - 1)
+        self.analysis.change(world, settings)
+        self._drop_run()
+
+    def reweigh(self, weights: Weights) -> None:
+        self.settings, self.before, best = replace(self.settings, weights=weights), {}, self.row
+        self.analysis.reweigh(self.settings)
+        if best and self.row and best.plan != self.row.plan:
+            self._drop_run()
+
+    # Plans and runs
+
+    def choose(self, row: Row | None = None, sample: int | None = None) -> None:
+        """Run a plan, a sample, or a pair of them, from the start."""
+        if row:
+            self._choice = (row.plan, row.hedged)
+        if sample is not None:
+            self.sample = sample
+        self._drop_run()
+
+    def pin(self, plan: Plan, title: str = "") -> None:
+        """Keep a plan among those ranked, whatever becomes of the world, and choose it."""
+        pins = self.analysis.pins
+        names = (f"Mine {number}" for number in range(1, len(pins) + 2))
+        pins[plan] = title or pins.get(plan) or next(n for n in names if n not in pins.values())
+        for row in self.analysis.rows if self.analysis.current else ():
+            if row.plan == plan and row.score is not None:
+                self.before[plan] = row.score
+                if truth := self.analysis.truth(row):
+                    self.before_truth[plan] = truth.value
+        self._choice = (plan, False)
+        self.analysis.change(self.world, self.settings)
+        self._drop_run()
+
+    def unpin(self, plan: Plan) -> None:
+        for table in (self.analysis.pins, self.before, self.before_truth):
+            table.pop(plan, None)
+        self.analysis.change(self.world, self.settings)
+        self._drop_run()
+
+    def sabotage(self, cell: Cell, kind: str) -> None:
+        if self.run and self.run.episode:
+            fork = self.run.forked(self.clock.position, cell, kind)
+            self.clock.position = min(math.ceil(self.clock.position), self.clock.length)
+            self.clock.lingered = 0
+            self._play(fork)
+
+    def stress(self, obstacles: bool = False) -> None:
+        """Find the fewest edits that break the plan on show, then make them and play."""
+        if (run := self.run) is None:
+            return
+
+        def receive(result: Stress | float) -> None:
+            if isinstance(result, Stress):
+                self.stressed = result
+                self.play_stressed(result.sample, result.edits)
+
+        self.stressed, self.lens.detail = None, "Stress"
+        job = partial(stress_job, run.world, run.settings, run.plan, obstacles)
+        self.jobs["stress"].submit(job, receive)
+
+    def play_stressed(self, sample: Likeliest | None, edits: Sequence[Edit] = ()) -> None:
+        if self.run and sample:
+            self.clock.restart()
+            self._play(self.run.from_state(sample.state, edits))
+
+    def _new_run(self) -> Run:
+        row = self.row
+        if self.sample is None:
+            runs = row and row.runs
+            self.sample = int((runs.success * (1 + (runs.replans > 0))).argmax()) if runs else 0
+        settings = self.settings
+        if row and row.hedged:
+            settings = replace(settings, on_fail=OnFail.SKIP)
+        return Run(self.world, settings, row.plan if row else (), self.sample)
+
+    def _play(self, run: Run) -> None:
+        self.run = run
+        run.request(self.jobs["run"], self.clock)
+
+    def _drop_run(self) -> None:
+        self.run = None
+        self.stressed = None
+        self.jobs["run"].cancel()
+        self.jobs["run"].warm()
+        self.jobs["stress"].cancel()
+        self.clock.load(0)
+        self.clock.restart()
+
+    def _edited(self, world: World) -> None:
+        for plan in list(self.analysis.pins):
+            try:
+                for action in set(plan):
+                    world.task.spell(action[1:-1].split())
+            except InputError:
+                title = self.analysis.pins.pop(plan)
+                self.notice = f"{title} uses what is no longer in the world, so it is unpinned"
+        self.analysis.change(world, self.settings)
+        self._unkept = self._unkept or 0
+        self._drop_run()
+
+    def _keep_draft(self, seconds: float) -> None:
+        if self._unkept is None:
+            return
+        self._unkept += seconds
+        if self._unkept >= DRAFT_DELAY:
+            self._unkept = None
+            try:
+                self.keep_draft()
+            except InputError as error:
+                self.notice = f"No copy is kept against a crash: {error.cause}"
+
+    def keep_draft(self) -> None:
+        if self.document.dirty:
+            self.storage.keep(self.document.draft())
+        else:
+            self.storage.forget()
+
+    def _remember(self, path: Path) -> None:
+        if not isinstance(self.document.source, World):  # that would need its domain too
+            self.storage.preferences.remember(path)
+            self.storage.save_preferences()
+
+    @staticmethod
+    def _build(document: Document, source: Source, settings: Settings) -> World:
+        world = document.world(source, settings.presence, settings.keep_types)
+        return world if settings.max_steps is None else replace(world, max_steps=settings.max_steps)

@@ -1,0 +1,1 @@
+"""The map in pixel art: camera, terrain, and the layers drawn on it."""

@@ -1,0 +1,1 @@
+"""The Edit view: painting a world and setting its rules."""

@@ -1,0 +1,186 @@
+"""Opening and saving, and the questions that keep work from being lost."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import platformdirs
+
+from simulator.errors import InputError
+from simulator.files import read_text, write_atomically
+from simulator.pddl.plans import plan_text, read_plan
+from simulator.pddl.reading import domain_named_by, read_domain
+from simulator.session.document import WORLD_SUFFIXES, Document, is_bundled
+from simulator.ui.kit.commands import Command
+from simulator.ui.kit.dialogs import Answers, FileDialog, Question
+from simulator.ui.picker import NewWorld, Picker
+from simulator.ui.view import Shell
+from simulator.world.general import PddlWorld
+
+PLAN_SUFFIXES = (".plan", ".txt", ".soln", ".sol", "sas_plan")
+
+
+class Files:
+    def __init__(self, shell: Shell) -> None:
+        self.shell, self.ui, self.session = shell, shell.ui, shell.session
+        self._folder: Path | None = None
+
+    def commands(self) -> list[Command]:
+        session = self.session
+
+        def editable() -> bool:
+            return not isinstance(session.document.source, PddlWorld)
+
+        return [
+            Command("worlds", "Choose a world…", "w", self._pick, "menu"),
+            Command("new", "New world…", "ctrl+n", self.new, "plus"),
+            Command("open", "Open a world or a plan…", "ctrl+o", self.browse, "folder"),
+            Command("save", "Save the world", "ctrl+s", self.save, "save", editable),
+            Command("save-as", "Save the world as…", "ctrl+shift+s", self.save_as, "", editable),
+            Command(
+                "save-plan",
+                "Save this plan…",
+                "ctrl+e",
+                self._save_plan,
+                "route",
+                lambda: session.row,
+            ),
+        ]
+
+    def recent(self) -> list[Command]:
+        paths = map(Path, self.session.storage.preferences.recent)
+        return [
+            Command(
+                f"recent:{path}",
+                f"{path.name}  ({path.parent.name})",
+                "",
+                partial(self.open_path, path),
+                "file",
+            )
+            for path in paths
+        ]
+
+    @property
+    def folder(self) -> Path:
+        """Where a dialog starts."""
+        document = self.session.document
+        own = document.path.parent if document.path and document.writable else None
+        usual = (self._folder, own, platformdirs.user_documents_path())
+        return next((each for each in usual if each and each.is_dir()), Path.home())
+
+    def ask_path(self, title: str, suffix: str, write: Callable[[Path], object]) -> None:
+        """Ask where to write a file, starting from the world's name."""
+
+        def chosen(path: Path) -> None:
+            if is_bundled(path):
+                raise InputError(
+                    "bundled files are never overwritten. Choose another folder.", path
+                )
+            write(path)
+            self._folder = path.parent
+
+        stem = re.sub(r"\W+", "-", self.session.document.name.lower()).strip("-")[:60] or "world"
+        self.ui.open(FileDialog(title, self.folder, (suffix,), chosen, stem + suffix))
+
+    def _pick(self) -> None:
+        self.ui.open(Picker(self.session, self.open_world, self.browse, self.new))
+
+    def new(self) -> None:
+        def create(document: Document) -> None:
+            self.session.open(document)
+            self.shell.show("Edit")
+
+        self.ui.open(NewWorld(lambda spec: self.leaving(partial(create, Document.new(spec)))))
+
+    def browse(self) -> None:
+        suffixes = WORLD_SUFFIXES + PLAN_SUFFIXES
+        self.ui.open(FileDialog("Open a world or a plan", self.folder, suffixes, self.open_path))
+
+    def open_path(self, path: Path) -> None:
+        """A world replaces the open one. Anything else is read as a plan, and pinned."""
+        if path.suffix.lower() in WORLD_SUFFIXES:
+            self.open_world(path)
+            return
+        self.session.pin(read_plan(read_text(path), self.session.world.task, path), path.stem)
+        self.session.notice = f"Pinned {path.name}"
+
+    def open_world(self, name: str | Path) -> None:
+        document = Document.open(name, self._domain_beside(name))
+        self.ui.overlays.clear()
+        self.leaving(partial(self.session.open, document))
+
+    @staticmethod
+    def _domain_beside(name: str | Path) -> Path | None:
+        """A problem takes the domain.pddl in its folder, or in one of the two above."""
+        if isinstance(name, str) or name.suffix.lower() == ".toml":
+            return None
+        wanted = domain_named_by(read_text(name), name)
+        files = (folder / "domain.pddl" for folder in name.resolve().parents[:3])
+        found = (each for each in files if each.is_file())
+        return next(
+            (each for each in found if read_domain(read_text(each), each).name == wanted), None
+        )
+
+    def leaving(self, then: Callable[[], object]) -> None:
+        """Do something that drops the open world, once its changes are saved or given up."""
+        document = self.session.document
+        if not document.dirty:
+            then()
+            return
+        answers: Answers = {"Save": partial(self.save, then), "Discard": then, "Cancel": None}
+        self.ui.open(
+            Question("Save your changes?", f"{document.name} has unsaved changes.", answers)
+        )
+
+    def save(self, then: Callable[[], object] = lambda: None) -> None:
+        document = self.session.document
+        if document.path is None or not document.writable:
+            self.save_as(then)
+        elif document.changed_on_disk():
+            message = f"Another program has changed {document.path.name} since it was opened here."
+            answers: Answers = {
+                "Save as…": partial(self.save_as, then),
+                "Replace": partial(self._write, then, document.path),
+                "Cancel": None,
+            }
+            self.ui.open(Question("The file has changed", message, answers))
+        else:
+            self._write(then, document.path)
+
+    def save_as(self, then: Callable[[], object] = lambda: None) -> None:
+        self.ask_path("Save the world", self.session.document.suffix, partial(self._write, then))
+
+    def _write(self, then: Callable[[], object], path: Path) -> None:
+        self.session.save(path)
+        then()
+
+    def _save_plan(self) -> None:
+        if (row := self.session.row) is None:
+            return
+
+        def write(path: Path) -> None:
+            write_atomically(path, plan_text(row.plan))
+            self.session.notice = f"Saved {path.name}"
+
+        self.ask_path(f"Save {row.title}", ".plan", write)
+
+    def offer_recovery(self) -> None:
+        storage = self.session.storage
+        if (orphan := storage.orphan()) is None:
+            return
+        path, draft = orphan
+
+        def recover() -> None:
+            self.session.open(Document.recovered(draft))
+            self.session.keep_draft()
+            storage.discard(path)
+            self.shell.show("Edit")
+
+        message = f"Hedgecraft ended while {draft.name} had unsaved changes."
+        answers: Answers = {
+            "Recover": recover,
+            "Discard": partial(storage.discard, path),
+            "Later": None,
+        }
+        self.ui.open(Question("Recover unsaved work?", message, answers))

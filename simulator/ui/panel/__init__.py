@@ -1,0 +1,1 @@
+"""The side panel of scores, which Watch and Edit share."""

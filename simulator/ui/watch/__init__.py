@@ -1,0 +1,1 @@
+"""The Watch view: one plan running in one sample."""

@@ -1,0 +1,130 @@
+"""Samples on the left, the run in the middle, and the plans on the right."""
+
+from functools import partial
+
+from simulator.ui.board.board import Board
+from simulator.ui.kit.commands import Command
+from simulator.ui.kit.layout import Box, clamp
+from simulator.ui.kit.theme import BODY, CONTROL, GAP, PAD, SMALL, TIGHT
+from simulator.ui.kit.widgets import button, button_width, choices, panel, segmented
+from simulator.ui.panel.details import stress_commands
+from simulator.ui.panel.side import WIDTH, SidePanel
+from simulator.ui.timeline import playback_commands, transport
+from simulator.ui.view import Shell
+from simulator.ui.watch.gallery import Gallery
+from simulator.ui.watch.narration import log, marks, step_list
+from simulator.ui.watch.sketchpad import Sketchpad
+from simulator.ui.watch.stage import Stage
+from simulator.world.scene import MapWorld
+
+GALLERY_WIDTH, LISTS_WIDTH, LISTS_HEIGHT = 184, 216, 122
+LENSES = {False: "The sample as it is", True: "What the agent has seen, and its odds for the rest"}
+TRIMMINGS = 190  # the height of what the stage draws around its map
+
+
+class WatchView:
+    def __init__(self, shell: Shell) -> None:
+        self.shell, self.ui, self.session = shell, shell.ui, shell.session
+        self.board = Board()
+        self.stage, self.side = Stage(shell, self.board), SidePanel(shell)
+        self.gallery = Gallery(self.ui, self.session)
+        self._sketchpad: Sketchpad | None = None
+
+    @property
+    def sketchpad(self) -> Sketchpad | None:
+        pad = self._sketchpad
+        return pad if pad and pad.open and pad.sketch.world is self.session.world else None
+
+    def commands(self) -> list[Command]:
+        if pad := self.sketchpad:
+            return [*pad.commands(), *self.board.commands()]
+        session, lens = self.session, self.session.lens
+        return [
+            *playback_commands(session.clock),
+            Command(
+                "belief", "Truth or belief", "b", lambda: setattr(lens, "belief", not lens.belief)
+            ),
+            Command(
+                "misses",
+                "Show where the plan fails",
+                "f",
+                self._toggle_misses,
+                "flame",
+                lambda: isinstance(session.world, MapWorld),
+                lambda: lens.misses,
+            ),
+            Command("sketch", "Make a plan by hand", "m", self._sketch, "pencil"),
+            *self.stage.commands(),
+            *stress_commands(session),
+            *self.side.commands(),
+            *self.gallery.commands(),
+            *self.board.commands(),
+        ]
+
+    def _toggle_misses(self) -> None:
+        session = self.session
+        session.lens.misses = not session.lens.misses
+        if session.lens.misses and session.run and session.run.episode:
+            where = "Where the plan first fails, as a share of the samples"
+            session.notice = where if session.run.misses else "This plan fails in no sample"
+
+    def _sketch(self) -> None:
+        self._sketchpad = Sketchpad(self.shell, self.board)
+
+    def update(self, seconds: float) -> None:
+        if not self.sketchpad and not self.session.jobs["run"].busy:
+            self.session.clock.advance(seconds)
+
+    def draw(self, box: Box) -> None:
+        ui, session, run = self.ui, self.session, self.session.run
+        self.side.draw(box.cut_right(WIDTH, GAP))
+        if not self.shell.presenting:
+            self.gallery.draw(box.cut_left(GALLERY_WIDTH, GAP))
+        if pad := self.sketchpad:
+            pad.draw(panel(ui, box))
+            return
+        controls = self._lists(box) if not self.shell.presenting else box.cut_bottom(52, GAP)
+        transport(ui, panel(ui, controls), session.clock, marks(ui, run.beats if run else ()))
+        inside = panel(ui, box)
+        self._toolbar(inside.cut_top(CONTROL, GAP))
+        if about := session.world.about:
+            style = BODY if ui.width(about) <= inside.w else SMALL
+            lines = min(2, len(ui.wrap(about, inside.w, style)))
+            ui.paragraph(about, inside.cut_top(lines * style.leading, GAP), style, ui.theme.muted)
+        self.stage.draw(inside)
+
+    def _lists(self, box: Box) -> Box:
+        """Put the steps and the log wherever that leaves the map larger. Returns a row for play."""
+        rows, columns = (
+            self.board.camera.shape if isinstance(self.session.world, MapWorld) else (1, 2)
+        )
+        width, height = box.w - 2 * PAD, box.h - 60 - TRIMMINGS
+        beside = min((width - LISTS_WIDTH - GAP) / columns, height / rows)
+        beneath = min(width / columns, (height - LISTS_HEIGHT - GAP) / rows)
+        if beside > beneath and width - LISTS_WIDTH > 440:
+            controls = box.cut_bottom(52, GAP)
+            steps, events = box.cut_right(LISTS_WIDTH, GAP).rows(2, GAP)
+        else:
+            spare = height - beneath * rows - GAP
+            second_row = (CONTROL + TIGHT) * (box.w < 600 and spare > LISTS_HEIGHT + CONTROL)
+            events = box.cut_bottom(clamp(spare - second_row, LISTS_HEIGHT, 250), GAP)
+            steps = events.cut_left(LISTS_WIDTH - 16, GAP)
+            controls = box.cut_bottom(52 + second_row, GAP)
+        step_list(self.ui, steps, self.session.run, self.session.clock)
+        log(self.ui, events, self.session.run, self.session.clock)
+        return controls
+
+    def _toolbar(self, box: Box) -> None:
+        ui, lens = self.ui, self.session.lens
+        commands = {each.id: each for each in self.commands()}
+        views = choices("lens", LENSES, lens.belief, partial(setattr, lens, "belief"), keys="b")
+        segmented(ui, box.cut_left(124, GAP), dict(zip(("Truth", "Belief"), views, strict=True)))
+        roomy = box.w >= 490
+        for name, label in (("stress", "Stress"), ("sketch", "Plan"), ("misses", "Misses")):
+            width = button_width(ui, label) if roomy else CONTROL
+            button(ui, box.cut_right(width, TIGHT), commands[name], label * roomy)
+        if isinstance(self.session.world, MapWorld):
+            self.stage.brush_menu(box.cut_right(126, TIGHT), "Sabotage")
+        for name in ("restore", "fit"):
+            if commands[name].enabled():
+                button(ui, box.cut_right(CONTROL, TIGHT), commands[name])
