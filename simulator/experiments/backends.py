@@ -2,7 +2,14 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    CancelledError,
+    Executor,
+    Future,
+    ThreadPoolExecutor,
+    wait,
+)
 from contextlib import contextmanager, suppress
 from itertools import islice
 
@@ -56,11 +63,13 @@ def cluster(address: str) -> Iterator[Backend]:
         threads = sum(client.nthreads().values())
         try:
             yield lambda jobs: _stream(client.get_executor(pure=False), _run, jobs, threads)
-        except (distributed.KilledWorker, OSError) as error:
-            raise InputError(f"the cluster failed: {error} Finished jobs are kept.") from None
+        except (distributed.KilledWorker, CancelledError, OSError) as error:
+            cause = f"the cluster failed ({type(error).__name__}). The same command resumes."
+            raise InputError(cause, address) from None
         finally:
-            with suppress(OSError):
-                client.run(_rest, on_error="ignore")
+            if client.status == "running":
+                with suppress(OSError):
+                    client.run(_rest, on_error="ignore")
 
 
 def _stream(

@@ -3,6 +3,7 @@
 import fnmatch
 import glob
 import hashlib
+import os
 import pickle
 import shutil
 from collections.abc import Iterator, Sequence
@@ -11,7 +12,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from simulator.errors import InputError
+from simulator.errors import InputError, nearest
 from simulator.experiments.rows import Group, Setting
 from simulator.experiments.study import (
     CEILING,
@@ -112,6 +113,9 @@ def _matches(source: Source, folder: Path) -> Iterator[Source]:
 def _parcel(source: Source, folder: Path, settings: Sequence[Setting]) -> Parcel:
     is_name = source.file.lower().startswith(PDDLGYM) or source.file.lower() in bundled_worlds()
     place = source.file if is_name else folder / source.file
+    if not is_name and not os.path.exists(place):  # noqa: PTH110 (never raises)
+        hint = nearest(source.file, bundled_worlds(), cutoff=0.6)
+        raise InputError(f"there is no such file or bundled world.{hint}", place)
     domain = folder / source.domain if source.domain else None
     world = load_world(place, domain=domain)
     if not isinstance(world, GridWorld | MinecraftWorld):

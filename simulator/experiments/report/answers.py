@@ -10,6 +10,7 @@ from simulator.experiments.report.summary import ROUNDING, Figures, Mean, Panel,
 from simulator.experiments.report.thesis import in_prose
 
 BANDS = "Bands are 95% intervals over seeds."
+FEWEST_SEEDS = 3  # two may agree by chance, and so give an interval of no width
 STOPPING, REPLANNING = STYLES[:2]
 
 
@@ -25,15 +26,17 @@ def verdict(panels: Sequence[Panel], difference: Callable[[Panel], Figures]) -> 
     """Yes only where the paired difference's 95% interval lies above zero."""
     found: dict[str, list[str]] = {}
     for panel in panels:
-        mean = Mean.of(difference(panel))
-        if np.isnan(mean.low):
+        mean = Mean.of(figures := difference(panel))
+        if not mean.known:
+            word = "No figures"
+        elif (~np.isnan(figures)).any(axis=0).sum() < FEWEST_SEEDS:
             word = "Too few seeds to say"
         elif mean.sign:
-            word = "Yes" if mean.sign > 0 else "No, the reverse"
+            word = "Yes" if mean.sign > 0 else "The reverse"
         else:
             word = "No clear effect" if mean.varies else "No effect"
         found.setdefault(word, []).append(in_prose(panel))
-    return " ".join(f"{word}, on {listed(names)}." for word, names in sorted(found.items())[::-1])
+    return " ".join(f"{word} on {listed(names)}." for word, names in sorted(found.items())[::-1])
 
 
 def modes(panel: Panel, grid: str, points: Sequence[Mapping[str, float]]) -> list[Line]:

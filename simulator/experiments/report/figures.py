@@ -15,7 +15,8 @@ from matplotlib.ticker import PercentFormatter
 from simulator.experiments.report.summary import Figures, Mean, Panel, by_world
 
 INK, MUTED, FAINT = "#20242c", "#5c6470", "#e6e3db"
-TEAL, EMBER, VIOLET, GOLD, BLUE, SLATE = "#0a7c86", "#d4562b", "#7047c8", "#b9820a", "#2f6fd0", "#9aa1ab"  # fmt: skip
+TEAL, EMBER, VIOLET = "#0a7c86", "#d4562b", "#7047c8"
+GOLD, BLUE, SLATE = "#b9820a", "#2f6fd0", "#9aa1ab"
 WIDTH, MAX_LABEL, MAX_NAMED_WORLDS = 10.0, 44, 30
 RC: dict[Any, Any] = {
     "font.sans-serif": ["Helvetica", "Arial", "Liberation Sans", "DejaVu Sans"],
@@ -121,6 +122,7 @@ def bars(
         for place, (_, color, figures, printed) in enumerate(chosen(panel)):
             if (mean := Mean.of(figures)).known:
                 axes.barh(place, mean.value, 0.62, color=color)
+            if mean.varies:
                 axes.plot([mean.low, mean.high], [place, place], color=INK, linewidth=1.2)
             text = f"{mean.value:.1%}" if mean.known else "no figure"
             axes.text(1.02, place, text, va="center", fontsize=9.5)
@@ -148,8 +150,11 @@ def gains(panels: Sequence[Panel], chosen: Callable[[Panel], Sequence[Line]]) ->
         named = len(most) <= MAX_NAMED_WORLDS
         axes.vlines(places, before[order], after[order], color=SLATE if named else FAINT, lw=1)
         for (label, style, _), each in zip(chosen(panel), values, strict=True):
-            size = (5.5 if style.marker else 11) / (1 if named else 3)
-            axes.plot(each[order], style.marker or "_", color=style.color, ms=size, label=label)
+            marker = style.marker or "_"
+            size = {"o": 5, "s": 7.5, "_": 12}[marker] / (1 if named else 3)  # the smaller on top
+            axes.plot(
+                each[order], marker, color=style.color, ms=size, zorder=20 - size, label=label
+            )
         names = [_safe(panel.worlds[at].name.removeprefix("problem"), 14) for at in order]
         turned = 90 * (sum(map(len, names)) > 120 / len(panels))
         axes.set_xticks(places[: len(names) * named], names * named, fontsize=8.5, rotation=turned)
@@ -167,7 +172,9 @@ def heat_maps(
     chosen: Callable[[Panel, float, float], Figures],
 ) -> Figure:
     figure, grid = _columns(panels, 1.1 + 0.42 * len(rows[1]))
-    shades = LinearSegmentedColormap.from_list("teal", ["#f4f9f9", "#58b3b8", "#064a50"])
+    shades = LinearSegmentedColormap.from_list(
+        "teal", ["#f6fafa", "#bfe2e3", "#7cc4c8", "#1b868f", "#053f44"]
+    )
     for panel, axes in zip(panels, grid[0], strict=True):
         means = np.array(
             [[Mean.of(chosen(panel, r, c)).value for c in columns[1]] for r in rows[1]]
@@ -175,7 +182,7 @@ def heat_maps(
         axes.pcolormesh(means, cmap=shades, vmin=0, vmax=1, edgecolors="white", linewidth=2)
         for (row, column), mean in np.ndenumerate(means):
             weight = "bold" if rows[1][row] == columns[1][column] else "normal"
-            look: dict[str, Any] = {"color": "white" if mean > 0.65 else INK, "weight": weight}
+            look: dict[str, Any] = {"color": "white" if mean > 0.7 else INK, "weight": weight}
             text = "–" if np.isnan(mean) else f"{mean:.1%}"
             axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", **look)
         for axis, (_, values) in ((axes.xaxis, columns), (axes.yaxis, rows)):

@@ -40,8 +40,8 @@ def grid_section(grid: Grid, panels: Sequence[Panel]) -> Section:
         "Agent",
         [(panel.heading, (SUCCESS, STEPS, REPLANS)) for panel in panels],
         [(label, [cell for each in row for cell in series_cells(each)]) for label, *row in lines],
-        "Success in unseen samples, with its 95% interval over seeds in points. Steps and replans "
-        "are means over the runs that succeed.",
+        "Success in unseen samples, with its 95% interval over seeds in points, wherever seeds "
+        "differ. Steps and replans are means over the runs that succeed.",
         f"All {len(series):,} settings" if len(series) > MAX_OPEN_ROWS else "",
     )
     tables = [table]

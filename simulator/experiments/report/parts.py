@@ -66,7 +66,7 @@ def points(difference: Figures) -> str:
 def success_cell(figures: Figures) -> Cell:
     mean = Mean.of(figures)
     if not mean.known:
-        return Cell(NOTHING, "no figure")
+        return Cell("", "no figure")
     details = [f"± {100 * (mean.high - mean.value):.1f}"] if mean.varies else []
     if missing := sum(map(isnan, figures.flat)):
         details.append(f"({missing:,} of {figures.size:,} rows missing)")

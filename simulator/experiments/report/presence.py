@@ -71,7 +71,7 @@ def shift(panels: Sequence[Panel]) -> Section:
     return Section(
         "presence-shift",
         "Wrong prior",
-        "Does choosing under the wrong presence cost success?",
+        "Does a wrong presence cost success?",
         verdict(panels, mean_loss),
         by_panel(panels, finding),
         Plot(

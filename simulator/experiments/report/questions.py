@@ -6,39 +6,48 @@ from simulator.experiments.report import figures
 from simulator.experiments.report.answers import BANDS, STOPPING, by_panel, gainers, modes, verdict
 from simulator.experiments.report.figures import STYLES, Bar, Line
 from simulator.experiments.report.parts import Plot, Section, amount, percent, points
-from simulator.experiments.report.summary import Figures, Panel
+from simulator.experiments.report.summary import Figures, Mean, Panel
 from simulator.experiments.report.thesis import (
     CEILING,
     EFFICIENT,
+    PRINTED,
     RANDOM,
     ROBUST,
     STRATEGIES,
 )
+from simulator.experiments.rows import Group
 
 THESIS_SAMPLES, THESIS_WEIGHT = 20, 0.7
 
 
 def selection(panels: Sequence[Panel]) -> Section:
+    def leads(panel: Panel) -> list[Figures]:
+        robust = ROBUST.within(panel).success
+        return [robust - baseline.within(panel).success for baseline in (RANDOM, EFFICIENT)]
+
     def lead(panel: Panel) -> Figures:
-        return ROBUST.within(panel).success - RANDOM.within(panel).success
+        """It must beat both, so the less certain lead decides."""
+        return min(leads(panel), key=lambda each: Mean.of(each).low)
 
     def finding(panel: Panel) -> str:
-        robust = ROBUST.within(panel).success
-        return (
-            f"Robust selection reaches {percent(robust)}: {points(lead(panel))} against a random "
-            f"plan, and {points(robust - EFFICIENT.within(panel).success)} against "
-            f"efficiency-only. It beats the random plan in {gainers(lead(panel))}."
+        random, efficient = leads(panel)
+        text = (
+            f"Robust selection reaches {percent(ROBUST.within(panel).success)}: {points(random)} "
+            f"against a random plan, and {points(efficient)} against efficiency-only. It beats "
+            f"the random plan in {gainers(random)}."
         )
+        if panel.group is Group.MINECRAFT and not Mean.of(random).sign:
+            text += " All blocks have the same odds here, so no choice of blocks is safer."
+        return text
 
     def bars(panel: Panel) -> list[Bar]:
         return [
-            Bar(
-                each.title, each.color, each.within(panel).success, each.printed and each.printed[0]
-            )
+            Bar(each.title, each.color, each.within(panel).success, printed.get(each))
             for each in STRATEGIES
             if each is not CEILING
         ]
 
+    printed = {strategy: each.success for strategy, each in PRINTED.items()}
     bars(panels[0])  # the plot needs every strategy
     return Section(
         "rq1-selection",
@@ -77,11 +86,14 @@ def replanning(panels: Sequence[Panel]) -> Section:
         verdict(panels, gain),
         [
             *by_panel(panels, finding),
-            ("The thesis", "Yes: 92.0% to 94.2%, in 13.2 steps, not 13.5."),
+            (
+                "The thesis",
+                "Yes: failures fall from 8.0% to 5.8% in its table, or 28% to 8% in its text.",
+            ),
         ],
         Plot(
             lambda: figures.gains(panels, lines),
-            "Robust selection in each world, as a mean over seeds. A number is a PDDLGym problem's.",
+            "Robust selection in each world, as a mean over seeds.",
         ),
     )
 
@@ -112,7 +124,7 @@ def efficiency(panels: Sequence[Panel]) -> Section:
     return Section(
         "rq3-efficiency",
         "RQ3",
-        "Does a heavy weight on efficiency cost robustness?",
+        "Does weighting efficiency cost robustness?",
         verdict(panels, loss),
         [*by_panel(panels, finding), ("The thesis", f"Yes, from a weight of {THESIS_WEIGHT}.")],
         Plot(
@@ -154,9 +166,9 @@ def unseen(panels: Sequence[Panel]) -> Section:
     return Section(
         "rq4-unseen",
         "RQ4",
-        "Does the selected plan do worse in unseen samples?",
+        "Does the plan do worse in unseen samples?",
         verdict(panels, drop),
-        [*by_panel(panels, finding), ("The thesis", "Yes, by about 5 points.")],
+        [*by_panel(panels, finding), ("The thesis", "It drops by about 5 points.")],
         Plot(
             lambda: figures.lines(panels, "Samples to choose on", counts, lines),
             f"The selected plan. Where no sample gave a plan, both figures are 0. {BANDS}",

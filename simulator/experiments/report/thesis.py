@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from simulator.execution.evaluation import Performance
 from simulator.experiments.report.figures import BLUE, EMBER, SLATE, TEAL, VIOLET
 from simulator.experiments.report.general import world_table
 from simulator.experiments.report.parts import (
@@ -27,34 +28,40 @@ from simulator.experiments.rows import Group
 class Strategy(NamedTuple):
     title: str
     about: str
-    grid: str
     agent: str
     on_fail: str | None
     color: str
-    printed: tuple[float, float, float] | None = None  # success, plan length and replans
 
     def within(self, panel: Panel) -> Series:
-        return panel.one(self.grid, agent=self.agent, on_fail=self.on_fail)
+        grid = "replanning" if self.on_fail == "replan" else "table"
+        return panel.one(grid, agent=self.agent, on_fail=self.on_fail)
 
 
-# The printed figures are from Table 1 of M. Bonke, "Robust Planning as Probabilistic Inference".
 STRATEGIES = RANDOM, EFFICIENT, ROBUST, REPLANNING, HEDGED, AUTO, CEILING = (
-    Strategy("Random", "the plan of a random sample", "table", "random", "stop", SLATE, (0.65, 12.3, 0)),
-    Strategy("Efficiency-only", "weight 0.9 on few steps", "table", "efficiency", "stop", SLATE, (0.701, 10.1, 0)),
-    Strategy("Robust", "the best score across the samples", "table", "robust", "stop", TEAL, (0.92, 13.5, 0)),
-    Strategy("Robust + replanning", "scored and run with replanning", "replanning", "robust", "replan", EMBER, (0.942, 13.2, 1.8)),
-    Strategy("Hedged plan", "one fixed plan with spares; skips misses", "table", "hedged", "skip", VIOLET),
-    Strategy("Auto", "a policy that acts on all it has seen", "table", "auto", None, BLUE),
-    Strategy("Ceiling", "an agent who sees the whole sample", "table", "ceiling", None, SLATE),
-)  # fmt: skip
-PRINTED_ROBUST = 0.92
+    Strategy("Random", "the plan of a random sample", "random", "stop", SLATE),
+    Strategy("Efficiency-only", "weight 0.9 on few steps", "efficiency", "stop", SLATE),
+    Strategy("Robust", "the best score across the samples", "robust", "stop", TEAL),
+    Strategy("Robust + replanning", "scored and run with replanning", "robust", "replan", EMBER),
+    Strategy("Hedged plan", "one fixed plan with spares; skips misses", "hedged", "skip", VIOLET),
+    Strategy("Auto", "a policy that acts on all it has seen", "auto", None, BLUE),
+    Strategy("Ceiling", "an agent who sees the whole sample", "ceiling", None, SLATE),
+)
+
+# Table 1 of M. Bonke, "Robust Planning as Probabilistic Inference" (TU Delft, 2025).
+PRINTED = {
+    RANDOM: Performance(0.650, 12.3, 0),
+    EFFICIENT: Performance(0.701, 10.1, 0),
+    ROBUST: Performance(0.920, 13.5, 0),
+    REPLANNING: Performance(0.942, 13.2, 1.8),
+}
+PRINTED_ROBUST = PRINTED[ROBUST].success
 
 
 def table_one(panels: Sequence[Panel], certain: Sequence[Panel]) -> Section:
     caption = (
-        "Success is in unseen samples, with its 95% interval over seeds in points; a figure with "
-        "none is the same for every seed. The rest fail. Steps and replans are means over the "
-        "runs that succeed. The thesis's steps are its average plan lengths."
+        "Success is in unseen samples, with its 95% interval over seeds in points, wherever "
+        "seeds differ. Steps and replans are means over the runs that succeed. The thesis's steps "
+        "are its average plan lengths."
     )
     groups = [(panel.heading, (SUCCESS, STEPS, REPLANS)) for panel in panels]
     rows = [
@@ -71,7 +78,7 @@ def table_one(panels: Sequence[Panel], certain: Sequence[Panel]) -> Section:
     for planner in dict.fromkeys(ROBUST.within(panel).planner for panel in shown):
         own = [panel for panel in shown if ROBUST.within(panel).planner == planner]
         table = world_table(own, titles, [[each.within(p) for each in STRATEGIES] for p in own])
-        tables.append(table._replace(folded=f"{table.folded}, with the planner {planner}"))
+        tables.append(table._replace(folded=f"{table.folded} ({planner} planner)"))
     return Section(
         "table",
         "Table 1",
@@ -83,9 +90,9 @@ def table_one(panels: Sequence[Panel], certain: Sequence[Panel]) -> Section:
 
 
 def _printed(strategy: Strategy) -> list[Cell]:
-    if strategy.printed is None:
+    if strategy not in PRINTED:
         return [Cell(NOTHING)] * 3
-    success, length, replans = strategy.printed
+    success, length, replans = PRINTED[strategy]
     return [Cell(f"{success:.1%}", bar=success), Cell(f"{length:.1f}"), Cell(f"{replans:.1f}")]
 
 
@@ -113,8 +120,8 @@ def _apart(certain: Sequence[Panel]) -> list[tuple[str, str]]:
             outcome = "There: " + listed(f"{title} {figure}" for title, figure in found.items())
         names = [world.name for world in panel.worlds]
         names[8:] = [f"{len(names) - 8:,} more"] if names[8:] else []
-        text = f"The goal needs no uncertain block in {listed(names)}. {outcome}, so "
-        text += "they are left out of the table and the plots."
+        text = f"The goal needs no uncertain block in {listed(names)}, so they are left out "
+        text += f"of the table and the plots. {outcome}."
         remarks.append((f"{counted(len(panel.worlds), 'problem')} shown apart", text))
     return remarks
 
@@ -148,7 +155,8 @@ def _differences(panels: Sequence[Panel], certain: Sequence[Panel]) -> list[tupl
                 f"{percent(robust)}, and the ceiling is {percent(most)}."
             )
         beyond = Mean.of(most).value < PRINTED_ROBUST
-        remarks.append((f"Its prior {'rules out' if beyond else 'limits'} such figures", text))
+        lead = "Its prior rules out 92% here" if beyond else "Its prior limits every plan"
+        remarks.append((lead, text))
     hedged = listed(
         f"{percent(HEDGED.within(panel).success)} on {in_prose(panel)}" for panel in panels
     )
