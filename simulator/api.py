@@ -1,8 +1,9 @@
 """The commands, as functions. Each takes a world, or anything that `load_world` takes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from simulator.errors import InputError, LimitError
 from simulator.execution import validation
@@ -17,13 +18,20 @@ from simulator.planners import solving
 from simulator.planning.planner import Budget, Planner, Result, Status
 from simulator.planning.task import Plan
 from simulator.registry import make_planner
+from simulator.robust import hedge as hedging
+from simulator.robust import stress as stressing
 from simulator.robust.ranking import Ranking, rank_plans
 from simulator.robust.scores import Weights
+from simulator.uncertainty.marginals import Marginals, marginals
 from simulator.uncertainty.samples import Samples
 from simulator.uncertainty.world import World
 from simulator.world.export import export_samples
 from simulator.world.loading import load_world
 from simulator.world.scene import MapWorld
+from simulator.world.sightings import with_sightings
+
+if TYPE_CHECKING:
+    from simulator.agents.comparison import Comparison
 
 WorldLike = World | str | Path
 PlanLike = Sequence[str] | str | Path  # actions, or a plan file
@@ -136,6 +144,81 @@ def run(
             agent, trial.world, seed=seed, planner=trial.planner, on_fail=trial.on_fail
         )
     return Simulation(trial.world, sample, seed).run(agent)
+
+
+def hedge(
+    world: WorldLike,
+    *,
+    seconds: float | None = None,
+    iterations: int | None = None,
+    restarts: str = "random",
+    seed: int = 0,
+    planner: PlannerLike = "builtin",
+    timeout: float | None = None,
+    progress: Progress = unwatched,
+) -> hedging.Hedged:
+    """The safest fixed plan that the search finds. It is meant to run under `skip`."""
+    world, planner = _world(world), _planner(planner)
+    return hedging.hedge(
+        world, seed, iterations, seconds, planner, None, progress, restarts, timeout
+    )
+
+
+def given(world: WorldLike, seen: Mapping[str, str]) -> World:
+    """The world once some sites are known, as in {"1,2": "wood"}. Any function takes it."""
+    return with_sightings(_world(world), seen.items())
+
+
+def infer(
+    world: WorldLike,
+    seen: Mapping[str, str] | None = None,
+    *,
+    method: str | None = None,
+    seed: int = 0,
+) -> Marginals:
+    """The posterior over all sites."""
+    return marginals(given(world, seen or {}), method, seed)
+
+
+def stress(
+    world: WorldLike,
+    plan: PlanLike,
+    *,
+    on_fail: str = "skip",
+    obstacles: bool = False,
+    seed: int = 0,
+    planner: PlannerLike = "builtin",
+    timeout: float | None = None,
+    progress: Progress = unwatched,
+) -> stressing.Stress:
+    """The fewest edits that break a plan, from the likeliest sample in which it succeeds."""
+    trial = _trial(world, on_fail, planner, Budget(seconds=timeout))
+    return stressing.stress(trial, load_plan(trial.world, plan), obstacles, seed, progress)
+
+
+def compare(
+    world: WorldLike,
+    agents: Sequence[str],
+    *,
+    episodes: int | None = None,
+    on_fail: str = "replan",
+    seed: int = 0,
+    planner: PlannerLike = "builtin",
+    progress: Progress = unwatched,
+) -> "Comparison":
+    """Agents on the same samples, beside the optimum and the ceiling."""
+    from simulator.agents import comparison
+
+    trial = _trial(world, on_fail, planner, Budget())
+    return comparison.compare(
+        trial.world,
+        agents,
+        episodes=episodes,
+        seed=seed,
+        planner=trial.planner,
+        on_fail=on_fail,
+        progress=progress,
+    )
 
 
 def export(

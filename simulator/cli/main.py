@@ -10,7 +10,10 @@ from collections.abc import Sequence
 from simulator.errors import InputError, nearest
 
 # Each module has `register(commands)`, and imports the engine only when one of them runs.
-MODULES = ("window", "plans", "rank", "run", "hedge", "infer", "stress", "compare", "experiment", "record", "train")  # fmt: skip
+MODULES = (
+    *("window", "plans", "rank", "run", "hedge", "infer", "stress"),
+    *("compare", "experiment", "record", "train"),
+)
 BAD_INPUT, INTERRUPTED = 2, 130
 
 

@@ -60,17 +60,21 @@ def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
     """A callback for (done, total). It shows nothing unless the work turns out to be slow."""
     due = time.monotonic() + PATIENCE
     show: Callable[[int, int], None] | None = None
+    first: tuple[float, int, int] | None = None  # report of this stage: when, done, total
     with ExitStack() as stack:
 
         def report(done: int, total: int) -> None:
-            nonlocal due, show
-            if (now := time.monotonic()) < due:
+            nonlocal due, show, first
+            now = time.monotonic()
+            if first is None or first[2] != total or first[1] > done:
+                first = now, done, total
+            if now < due:
                 return
             if sys.stderr.isatty():
                 show = show or _bar(title, stack)
                 show(done, total)
             else:
-                note(f"{title}: {done / max(total, 1):.0%}")
+                note(f"{title}: {done / max(total, 1):.0%}{_time_left(first, now, done, total)}")
             due = now + (0.05 if show else LOG_EVERY)
 
         yield report
@@ -88,6 +92,11 @@ def spinner(title: str) -> Iterator[None]:
         yield
     finally:
         timer.cancel()
+
+
+def _time_left(first: tuple[float, int, int], now: float, done: int, total: int) -> str:
+    gained = done - first[1]
+    return f", about {(now - first[0]) * (total - done) / gained:.0f} s left" if gained else ""
 
 
 def _bar(title: str, stack: ExitStack) -> Callable[[int, int], None]:

@@ -66,9 +66,8 @@ def solve(options: Namespace) -> int:
         print_json({key: getattr(result, key) for key in keys})
     elif result.plan is not None:
         print(plan_text(result.plan), end="")
-        note(
-            f"Solved in {len(result.plan)} steps{', which is optimal' * result.optimal}. {result.note}"
-        )
+        proof = ", which is optimal" if result.optimal else ""
+        note(f"Solved in {len(result.plan)} steps{proof}. {result.note}".strip())
     else:
         print(f"No plan: {result.status}. {result.note}".strip())
     return int(result.plan is None)

@@ -16,8 +16,9 @@ from simulator.execution.hope import Hope
 from simulator.execution.rows import StartRows, endings, successes
 from simulator.execution.simulation import Change, Episode, Simulation
 from simulator.execution.walk import Leaf, walk
-from simulator.planning.planner import Budget, Planner
-from simulator.planning.task import Plan, State
+from simulator.planners.solving import solve
+from simulator.planning.planner import Budget, Planner, Result
+from simulator.planning.task import Plan, State, Task
 from simulator.uncertainty.branching import Brancher, Shares, by_odds
 from simulator.uncertainty.samples import Row, Samples, flags_of
 from simulator.uncertainty.world import World
@@ -97,11 +98,16 @@ class Trial:
     world: World
     on_fail: OnFail
     planner: Planner
-    budget: Budget | None = None  # for each replan
+    budget: Budget | None = None  # for each search
 
     def __post_init__(self) -> None:
         self.hope = Hope(self.world, self.planner, self.budget)
         self._start: StartRows | None = None
+
+    def solve(self, state: State, left: int | None, task: Task | None = None) -> Result:
+        """Ask the planner, about the world's own task unless another is given."""
+        budget = replace(self.budget or Budget(), max_steps=left)
+        return solve(self.planner, task or self.world.task, state, budget)
 
     def episode(
         self,

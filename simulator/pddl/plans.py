@@ -8,8 +8,8 @@ from simulator.planning.task import Plan, Task
 
 MAX_PLAN_STEPS = 100_000
 
-_STAMP = re.compile(r"^(?:step\s*)?(?:\d+(?:\.\d+)?\s*(?:[:.)]|(?=[\s(])))?\s*")
-_DURATION = re.compile(r"\[[^\[\]]*\]$|(?<=\))\s\([\d.]+\)$")
+_STAMP = re.compile(r"^(?:step ?)?\d+(?:\.\d+)? ?(?:[:.)]|(?=[ (])) ?")
+_MEASURES = re.compile(r"\[[^\[\]]*\]|(?<=\))\s+\([\d.]+\)")  # a duration or a cost
 _FOOTER = re.compile(r"(?:(?:plan|total)\s)?(?:cost|length|makespan)\s?[:=]\s?\d")
 _BRACKETED = re.compile(r"\(([^()]+)\)\s?")
 _CALL = re.compile(r"([^\s()]+)\(([^()]*)\)")  # PDDLGym prints move(loc-1-1:static)
@@ -18,8 +18,8 @@ _CALL = re.compile(r"([^\s()]+)\(([^()]*)\)")  # PDDLGym prints move(loc-1-1:sta
 def read_plan(text: str, task: Task, source: object = None) -> Plan:
     plan = []
     for line, content in enumerate(unicodedata.normalize("NFC", text).lower().split("\n"), 1):
-        content = " ".join(re.split("[;#]", content)[0].split())
-        content = _DURATION.sub("", _STAMP.sub("", content) if _stamped(content) else content)
+        content = " ".join(re.split("[;#]", _MEASURES.sub("", content))[0].split())
+        content = _STAMP.sub("", content)
         if not content or _FOOTER.match(content):
             continue
         try:
@@ -33,10 +33,6 @@ def read_plan(text: str, task: Task, source: object = None) -> Plan:
 
 def plan_text(plan: Plan) -> str:
     return "".join(f"{action}\n" for action in plan) + f"; length = {len(plan)}\n"
-
-
-def _stamped(content: str) -> bool:
-    return re.match(r"(?:step ?)?\d", content) is not None
 
 
 def _actions(content: str) -> list[list[str]]:

@@ -1,4 +1,4 @@
-"""pyperplan, in process: greedy search with hFF, or A* with LM-cut for an optimal plan."""
+"""pyperplan, in process: greedy search with hFF, or A* with hmax for an optimal plan."""
 
 import time
 from collections.abc import Iterator
@@ -6,8 +6,7 @@ from functools import lru_cache
 from itertools import product
 from typing import Any
 
-from pyperplan.heuristics.lm_cut import LmCutHeuristic
-from pyperplan.heuristics.relaxation import hFFHeuristic
+from pyperplan.heuristics.relaxation import hFFHeuristic, hMaxHeuristic
 from pyperplan.search import astar_search, greedy_best_first_search
 from pyperplan.task import Operator as StripsOperator
 from pyperplan.task import Task as StripsTask
@@ -33,7 +32,7 @@ class Pyperplan:
         if budget.optimal and any(operator.cost != 1 for operator in ground.operators):
             raise InputError("pyperplan ignores action costs, so it cannot promise least cost.")
         strips = _strips(ground, start)
-        heuristic = (LmCutHeuristic if budget.optimal else hFFHeuristic)(strips)
+        heuristic = (hMaxHeuristic if budget.optimal else hFFHeuristic)(strips)
         unbounded = budget.seconds is not None or budget.optimal
         work = budget.work or (None if unbounded else DEFAULT_WORK // (len(strips.operators) + 30))
         calls = 0

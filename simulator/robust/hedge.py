@@ -11,7 +11,7 @@ from simulator.execution.agent import OnFail
 from simulator.execution.estimate import Estimate
 from simulator.execution.evaluation import CHEAP_WORK, Progress, Trial, unwatched
 from simulator.planners.builtin import Builtin
-from simulator.planning.planner import Planner
+from simulator.planning.planner import Budget, Planner
 from simulator.planning.task import Plan
 from simulator.robust.hedging.rounds import Search
 from simulator.robust.hedging.seeds import seed_plans
@@ -46,13 +46,14 @@ def hedge(
     watch: Callable[[Hedged], None] | None = None,
     progress: Progress = unwatched,
     restarts: str = "random",
+    timeout: float | None = None,
 ) -> Hedged:
     """Search for so many iterations or seconds, or by default for a fixed amount of work.
 
-    `watch` is shown each gain.
+    `watch` is shown each gain. `timeout` bounds each call to the planner.
     """
     started = time.monotonic()
-    trial = Trial(world, OnFail.SKIP, planner or Builtin())
+    trial = Trial(world, OnFail.SKIP, planner or Builtin(), Budget(seconds=timeout))
     figure = cache(lambda plan: trial.unseen([plan], seed)[0])
     if not (seeds := seed_plans(trial, seed)):
         return Hedged(None, Estimate.exactly(0))

@@ -9,8 +9,7 @@ from random import Random
 from simulator.errors import LimitError
 from simulator.execution.estimate import Estimate
 from simulator.execution.evaluation import Performance, Progress, Runs, Trial, unwatched
-from simulator.planners.solving import solve
-from simulator.planning.planner import Budget, Result, Status
+from simulator.planning.planner import Result, Status
 from simulator.planning.task import Plan, State
 from simulator.robust.scores import Weights, scores
 from simulator.uncertainty.samples import Samples
@@ -80,16 +79,13 @@ class Ranking:
 
 def plan_each(trial: Trial, samples: Samples, progress: Progress = unwatched) -> list[Result]:
     """The planner's answer for each sample. Samples alike in all that matters share one."""
-    task, budget = (
-        trial.world.task,
-        replace(trial.budget or Budget(), max_steps=trial.world.max_steps),
-    )
+    world = trial.world
     known: dict[State, Result] = {}
     results = []
     for index in range(samples.count):
         state = samples.state(index)
-        if (key := state & task.relevant) not in known:
-            known[key] = solve(trial.planner, task, state, budget)
+        if (key := state & world.task.relevant) not in known:
+            known[key] = trial.solve(state, world.max_steps)
         results.append(known[key])
         progress(index + 1, samples.count)
     return results

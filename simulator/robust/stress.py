@@ -73,7 +73,7 @@ class _Breaker:
         self.flips = [(start & loss.mask ^ loss.facts) & matters for loss in self.losses]
 
     def fewest(self, progress: Progress) -> tuple[list[Loss], bool, int]:
-        """Breadth first, while the budget lasts, and after that by taking one edit after another."""
+        """Breadth first while the budget lasts, and then greedily."""
         level, runs, size = [frozenset[int]()], 0, 0
         while level and (runs + len(level) <= MAX_RUNS or size <= 1):
             wider: dict[frozenset[int], None] = {}

@@ -82,7 +82,7 @@ def metropolis_hastings(causes: Causes, seed: int) -> Draws:
 
 
 def diagnose(trace: Flags) -> tuple[float, float]:
-    """The worst event's effective sample size and split R-hat; `trace` is draw by chain by event."""
+    """The worst event's effective sample size and split R-hat. Axes: draw, chain, event."""
     halves = np.concatenate(np.split(trace, 2), axis=1)
     length, chains, _ = halves.shape
     within = halves.var(axis=0, ddof=1).mean(axis=0) + 1e-12

@@ -112,9 +112,12 @@ class GridWorld(MapWorld):
         for kind, need in errands.picks.items():
             if (found := counts.get(kind, 0)) < need:
                 where = (
-                    "can be reached" if board.plane(state, kind).bit_count() > found else "is there"
+                    "can be reached"
+                    if board.plane(state, kind).bit_count() > found
+                    else "can be found"
                 )
-                return f"the goal takes {need} {kind}, and {f'only {found}' if found else 'none'} {where}"
+                supply = f"only {found}" if found else "none"
+                return f"the goal takes {need} {kind}, and {supply} {where}"
         if (plan := task.guided_search(state, Budget()).plan) is None:
             return "too few blocks can be reached"
         return f"a plan takes {len(plan)} steps, and the limit is {self.max_steps}"

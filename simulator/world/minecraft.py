@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from simulator.errors import InputError
 from simulator.execution.simulation import Change
@@ -14,6 +14,9 @@ from simulator.uncertainty.world import EVERYTHING
 from simulator.world.minecraft_rules import KIND_PREDICATES, MinecraftTask, minecraft_task
 from simulator.world.scene import GoalPart, MapWorld, Scene, cell_name, cell_of, location
 from simulator.world.spec import PRESENCE, THESIS_KINDS, Cell
+
+if TYPE_CHECKING:
+    from simulator.agents.model import Model
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -64,6 +67,11 @@ class MinecraftWorld(MapWorld):
                 masks = self.prior.sites[site].masks
                 return Change(step, self.prior.sites[site].mask, masks[kinds.index(kind)])
         raise InputError(f"this PDDLGym problem has no block that can be {kind} in that cell.")
+
+    def model(self) -> "Model":
+        from simulator.world.foresight.minecraft import model_for
+
+        return model_for(self)
 
     def lack(self, state: State) -> str:
         return self.task.lack(state) or "the parts of the goal cannot all be met"

@@ -36,7 +36,8 @@ _DOMAIN = """\
 
   (:action pick
     :parameters (?kind - item ?cell - cell ?old - amount ?new - amount)
-    :precondition (and (agent-at ?cell) (lies ?kind ?cell) (has ?kind ?old) (plus-1 ?kind ?old ?new))
+    :precondition (and (agent-at ?cell) (lies ?kind ?cell) (has ?kind ?old)
+                       (plus-1 ?kind ?old ?new))
     :effect (and (not (lies ?kind ?cell)) (not (has ?kind ?old)) (has ?kind ?new)))
 {crafts})
 """

@@ -1,7 +1,7 @@
 """Metropolis-Hastings over recipes, with parallel tempering.
 
-At inverse temperature `beta`, the chain's target is proportional to exp(beta * merit(recipe)) times,
-for each part, THRIFT and the chance of drawing that part.
+At inverse temperature `beta`, the chain's target is proportional to exp(beta * merit(recipe))
+times, for each part, THRIFT and the chance of drawing that part.
 """
 
 from collections.abc import Callable, Sequence

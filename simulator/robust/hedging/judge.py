@@ -9,12 +9,15 @@ from simulator.execution.rows import StartRows, endings, successes
 from simulator.planning.task import Plan
 from simulator.uncertainty.samples import Samples
 
-OVERRUN, LENGTH = (
-    0.35,
-    0.006,
-)  # what a step past the limit costs in log-odds, and what any step costs
+LENGTH = 0.01  # what each step costs, in log-odds
 RARE_WORK, TINY = 20_000, 1e-300
 MAX_REMEMBERED = 200_000
+
+
+def overrun_price(steps: int, limit: int | None) -> float:
+    """Low at first, so that the search can pass through plans that are a little too long."""
+    over = 0 if limit is None else max(steps - limit, 0)
+    return 0.06 * over + 0.01 * over**2
 
 
 class Judge:
@@ -28,7 +31,7 @@ class Judge:
         self._merits: dict[int, float] = {}
 
     def merit(self, plan: Plan) -> float:
-        """The log-odds of success. A plan may overrun the limit at a price, so the search can pass."""
+        """The log-odds of success, less the price of the plan's steps."""
         if (merit := self._merits.get(key := hash(plan))) is None:
             hits = self._record(plan)
             if len(self._merits) > MAX_REMEMBERED:
@@ -63,8 +66,7 @@ class Judge:
                 yield plan
 
     def _price(self, plan: Plan) -> float:
-        limit = self.world.max_steps
-        return LENGTH * len(plan) + (0 if limit is None else OVERRUN * max(len(plan) - limit, 0))
+        return LENGTH * len(plan) + overrun_price(len(plan), self.world.max_steps)
 
     def _record(self, plan: Plan) -> int:
         """Keep the plan as far as it is of use within the limit. Returns its hits with no limit."""

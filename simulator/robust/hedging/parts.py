@@ -7,12 +7,10 @@ from itertools import accumulate
 from random import Random
 from typing import NamedTuple
 
-from simulator.planners.solving import solve
-from simulator.planning.planner import Budget, Planner
+from simulator.execution.evaluation import Trial
 from simulator.planning.task import Action, Condition, Operator, Plan, State, Task, facts_of
 from simulator.robust.hedging.chain import Recipe
-from simulator.robust.hedging.judge import OVERRUN
-from simulator.uncertainty.world import World
+from simulator.robust.hedging.judge import overrun_price
 
 SHARES = {"landmark": 0.75, "waypoint": 0.1, "step": 0.05, "any action": 0.1}  # of all draws
 LINK_WORK = 100  # a call to the planner takes about as long as scoring this many steps
@@ -42,11 +40,10 @@ class _Links(dict[tuple[int, int], Plan]):
 class Parts:
     """The parts that a world offers, and the plans that they make."""
 
-    def __init__(
-        self, world: World, planner: Planner, seeds: Sequence[tuple[State, Plan]], longer: Plan
-    ) -> None:
+    def __init__(self, trial: Trial, seeds: Sequence[tuple[State, Plan]], longer: Plan) -> None:
         """Each seed plan works in its state. `longer` is a further plan to start from."""
-        self.world, self.planner, self.task = world, planner, world.task
+        world = trial.world
+        self.trial, self.world, self.task = trial, world, world.task
         self.parts: list[Part] = []
         self._numbers: dict[Part, int] = {}
         self._roles: dict[str, dict[int, None]] = {role: {} for role in SHARES}
@@ -105,8 +102,7 @@ class Parts:
         return (*recipe[:first], *middle, *recipe[last:])
 
     def excess(self, recipe: Recipe) -> float:
-        limit = self.world.max_steps
-        return 0 if limit is None else OVERRUN * max(len(self.plan(recipe)) - limit - GRACE, 0)
+        return overrun_price(len(self.plan(recipe)) - GRACE, self.world.max_steps)
 
     def _spelt_out(self, plan: Plan) -> Recipe:
         return tuple(self._number(Part(None, action), "any action") for action in plan)
@@ -159,7 +155,7 @@ class Parts:
                 state = state if after is None else after
             if target not in self._tasks:
                 self._tasks[target] = self.task.toward(target)
-            if (way := solve(self.planner, self._tasks[target], state, Budget()).plan) is not None:
+            if (way := self.trial.solve(state, None, self._tasks[target]).plan) is not None:
                 break
         return (*(way or ()), *([action] if action else []))
 

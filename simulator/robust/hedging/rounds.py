@@ -13,11 +13,11 @@ from simulator.robust.hedging.restarts import RESTARTS
 from simulator.robust.hedging.seeds import repaired
 from simulator.uncertainty.samples import Samples
 
-BETAS = (45.0, 24.0, 13.0, 7.0)
+BETAS = (60.0, 40.0, 26.0, 16.0)
 SEARCH_SAMPLES = 8192
 SWEEPS = 50  # in one call of `advance`
 RARE = 0.01  # below this success, samples show too little to climb by
-WORK, PROPOSAL_WORK = 1_500_000, 12  # the default budget and a proposal's share, in steps scored
+WORK, PROPOSAL_WORK = 1_000_000, 12  # the default budget and a proposal's share, in steps scored
 
 
 class Search:
@@ -28,7 +28,7 @@ class Search:
         self.judge = Judge(Samples(trial.world, SEARCH_SAMPLES, seed, stream="search"))
         self.fallback = max((plan for _, plan in seeds), key=self.judge.merit)
         longer = repaired(trial, self.judge.start, self.fallback)
-        self.parts = parts = Parts(trial.world, trial.planner, seeds, longer)
+        self.parts = parts = Parts(trial, seeds, longer)
         self.restarts = RESTARTS[restarts](parts, self.merit)
         self.longest = 2 * max(map(len, parts.seeds)) + 2 * len(parts.landmarks) + 20
         self.round = 2000 + 8 * len(parts.landmarks) ** 2  # iterations

@@ -2,8 +2,7 @@
 
 from simulator.execution.evaluation import Trial
 from simulator.execution.rows import StartRows, successes
-from simulator.planners.solving import solve
-from simulator.planning.planner import Budget, Status
+from simulator.planning.planner import Status
 from simulator.planning.task import Plan, State
 from simulator.robust.ranking import plan_each
 from simulator.uncertainty.samples import Samples
@@ -35,7 +34,7 @@ def repaired(trial: Trial, start: StartRows, plan: Plan) -> Plan:
             after = world.task.step(state, action)
             state = state if after is None else after
         left = None if world.max_steps is None else world.max_steps - len(plan)
-        rest = solve(trial.planner, world.task, state, Budget(left)).plan
+        rest = trial.solve(state, left).plan
         plan, waiting = plan + (rest or ()), waiting ^ 1 << index
         repairs, misses = repairs + 1 if rest else repairs, 0 if rest else misses + 1
     return plan
