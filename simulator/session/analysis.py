@@ -96,7 +96,7 @@ class Analysis:
             job = partial(unseen_job, world, settings, [p for p in plans if p not in self.unseen])
             jobs["slow-unseen"].submit(job, self._measured)
         if "bounds" in self._due:
-            jobs["slow-bounds"].submit(partial(bounds_job, world, settings.seed), self._bounded)
+            jobs["slow-bounds"].submit(partial(bounds_job, world, settings), self._bounded)
         self._due.clear()
 
     @property

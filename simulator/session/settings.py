@@ -42,6 +42,7 @@ class Settings:
     weights: Weights = field(default_factory=Weights)
     presence: float = PRESENCE
     keep_types: bool = False
+    hedging: int | None = None  # proposals in the search for a hedged plan; None leaves it open
     max_steps: int | None = None  # in place of the world's own
 
     def trial(self, world: World, on_fail: OnFail | None = None) -> Trial:

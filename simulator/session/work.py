@@ -90,12 +90,12 @@ def unseen_job(
         report(dict(zip(batch, trial.unseen(batch, settings.seed, paced(report)), strict=True)))
 
 
-def bounds_job(world: World, seed: int, report: Report[Estimate | Hedged | float]) -> None:
+def bounds_job(world: World, settings: Settings, report: Report[Estimate | Hedged | float]) -> None:
     """The ceiling, and then ever better hedged plans."""
-    if figure := ceiling(world, seed, paced(report)):
+    if figure := ceiling(world, settings.seed, paced(report)):
         report(figure)
     if not world.task.stochastic and not (figure and figure.high == 0):
-        report(hedge(world, seed, watch=report, progress=paced(report)))
+        report(hedge(world, settings.seed, settings.hedging, watch=report, progress=paced(report)))
 
 
 def play_job(

@@ -77,7 +77,8 @@ def set_odds(spec: WorldSpec, letter: str, kind: str, chance: float) -> WorldSpe
             name: int(each * (1 - chance) / others * 100 + 1e-6) / 100
             for name, each in odds.items()
         }
-    return replace(spec, sites={**spec.sites, letter: _with(odds, kind, chance or None)})
+    odds = {name: each for name, each in {**odds, kind: chance}.items() if each}
+    return replace(spec, sites={**spec.sites, letter: odds})
 
 
 def set_displaced(spec: WorldSpec, letter: str, kind: str, count: int) -> WorldSpec:

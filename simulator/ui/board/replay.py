@@ -1,7 +1,7 @@
 """An episode on a board, at any moment: paths, the agent, and what just happened."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 from simulator.execution.simulation import Episode
@@ -24,6 +24,8 @@ class Replay:
         self.world, self.episode, self.beats = world, episode, beats
         self.cells = [world.agent_cell(moment.state) for moment in episode.moments]
         self.sites = world.hidden_odds(world.start)
+        first = world.scene(episode.moments[0].state).blocks
+        self.sites |= {cell: {kinds[0]: 1.0} for cell, kinds in first.items()}  # what leaves stumps
         self.scene = lru_cache(maxsize=8)(self._scene)
         self._known = lru_cache(maxsize=2)(self._knowledge)
 
@@ -73,6 +75,7 @@ class Replay:
         belief: bool = False,
         lingered: float = HOLD,
         color: Color = GOLD,
+        untagged: Collection[Cell] = (),
     ) -> None:
         """Call inside `board.showing(..., self.scene(int(position), belief))`."""
         index = int(position)
@@ -88,7 +91,7 @@ class Replay:
             board.ghost(cell, chances)
         self._paths(board, index, place, color)
         board.things(scene)
-        board.odds(odds)
+        board.odds({cell: each for cell, each in odds.items() if cell not in untagged})
         for beat in self.beats:
             if beat.moment <= index and beat.cell and beat.kind in SIGNS:
                 board.mark(

@@ -71,7 +71,7 @@ def hedge_page(ui: Ui, box: Box, session: Session) -> None:
     if analysis.working_on("bounds"):
         spinner(ui, line.cut_right(28))
     ui.text(f"{hedged.iterations:,} proposals tried", line, SMALL, theme.muted)
-    axis = box.cut_left(36).inset(0, 22)
+    axis = box.cut_left(40).inset(0, 22)
     for label, y in (("100%", axis.top), ("0", axis.bottom)):
         ui.text(label, Box(axis.x, y - 9, axis.w - TIGHT, 18), SMALL, theme.muted, "right")
     left, right = box.columns(2, PAD)

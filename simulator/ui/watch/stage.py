@@ -1,5 +1,6 @@
 """The middle of the Watch view: the run on its map, where a click sabotages it."""
 
+import math
 from dataclasses import replace
 from functools import partial
 
@@ -7,7 +8,7 @@ import pygame
 
 from simulator.errors import InputError
 from simulator.session.run import Run
-from simulator.session.story import Beat, sentence
+from simulator.session.story import Beat, in_words, sentence
 from simulator.ui.board.board import Board
 from simulator.ui.board.replay import Replay
 from simulator.ui.kit import art
@@ -22,6 +23,8 @@ from simulator.uncertainty.samples import Samples
 from simulator.world.grid import GridWorld
 from simulator.world.scene import MapWorld, Scene, cell_name
 from simulator.world.spec import BLOCKS, TERRAIN, Cell
+
+FRESH = {"replan": 5, "sabotage": 4}  # steps for which a beat stays the headline
 
 
 class Stage:
@@ -74,9 +77,7 @@ class Stage:
         ui, session, world = self.ui, self.session, self.session.world
         run, index = session.run, session.clock.index
         foot = box.cut_bottom(CONTROL, GAP)
-        told = [beat for beat in run.beats if beat.moment <= index] if run else []
-        waiting = "Planning…" if session.busy else "Nothing to run."
-        headline(ui, box.cut_bottom(42, GAP), told[-1] if told else Beat(0, "start", waiting))
+        headline(ui, box.cut_bottom(42, GAP), self._news(run))
         if isinstance(world, MapWorld):
             scene = self._map(box, world, run)
             goal_chips(ui, foot, scene.goals)
@@ -90,6 +91,17 @@ class Stage:
             facts = true_facts(world, moments[max(0, index - 1)].state if moments else now, now)
         fact_list(ui, box, "facts", facts)
         goal_chips(ui, foot, goal_progress(world, now))
+
+    def _news(self, run: Run | None) -> Beat:
+        """The latest beat while it is fresh, and after that the action under way."""
+        clock = self.session.clock
+        if not run or not run.episode:
+            return Beat(0, "start", "Planning…" if self.session.busy else "Nothing to run.")
+        told = [beat for beat in run.beats if beat.moment <= clock.index]
+        if clock.index - told[-1].moment <= FRESH.get(told[-1].kind, 2):
+            return told[-1]
+        step = math.ceil(clock.position)
+        return Beat(step, "start", f"Step {step}: {in_words(run.episode.steps[step - 1].action)}")
 
     def _map(self, box: Box, world: MapWorld, run: Run | None) -> Scene:
         ui, board, session, clock = self.ui, self.board, self.session, self.session.clock
@@ -108,7 +120,7 @@ class Stage:
             for cell, share in misses.items():
                 board.tint(cell, EMBER, 0.3 + 0.55 * share / max(misses.values()))
             color = VIOLET if session.row and session.row.hedged else GOLD
-            replay.draw(board, clock.position, belief, clock.lingered, color)
+            replay.draw(board, clock.position, belief, clock.lingered, color, untagged=misses)
             for cell, share in misses.items():
                 board.frame(cell, EMBER)
                 board.tag(cell, f"× {percent(share)}", EMBER)

@@ -1,0 +1,119 @@
+"""How fast the window draws, answers an edit, and starts.
+
+python -m benchmarks.window
+
+It uses the display if there is one, and SDL's dummy driver otherwise. Frames are timed by the
+clock and by this thread's CPU time; the second is what counts on a machine that is busy.
+"""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from random import Random
+
+import pygame
+
+from simulator.session.document import Document
+from simulator.session.session import Session
+from simulator.ui.app import App
+from simulator.ui.window import open_window, show_frame
+from simulator.world import edits
+from simulator.world.generators import generate
+
+FRAMES, EDITS = 600, 40
+FIRST_PICTURE = """
+import os, sys, time
+import simulator.ui.window as window
+from simulator.cli.main import main
+
+def show_frame(window_, app, seconds, show=window.show_frame, start=float(sys.argv[1]), seen=[]):
+    show(window_, app, seconds)
+    if not seen:
+        seen += [time.time() - start, time.process_time()]
+    if app.session.clock.position:
+        print(*seen, time.time() - start)
+        app.closed = True
+
+window.show_frame = show_frame
+main([])
+"""
+
+
+def spread(milliseconds: list[float]) -> str:
+    high = statistics.quantiles(milliseconds, n=100, method="inclusive")[98]
+    return f"median {statistics.median(milliseconds):.1f}, 99% {high:.1f}, worst {max(milliseconds):.1f} ms"
+
+
+def frames(size: tuple[int, int], style: str) -> None:
+    """A 64 × 64 map with 200 sites. Every two seconds new samples set all planning going again."""
+    session = Session(Document.new(generate(style, 64, 64, 200, 1, planks=4, home=True)))
+    window, clock = open_window(size), pygame.Clock()
+    app, wall, cpu = App(session, window.get_surface()), [], []
+    while not (session.run and session.run.episode):
+        show_frame(window, app, clock.tick(60) / 1000)
+    for frame in range(FRAMES):
+        seconds = clock.tick(60) / 1000
+        started = time.perf_counter(), time.thread_time()
+        if frame % 120 == 119:
+            session.configure(seed=frame)
+            session.lens.belief = not session.lens.belief
+        show_frame(window, app, seconds)
+        wall.append(1000 * (time.perf_counter() - started[0]))
+        cpu.append(1000 * (time.thread_time() - started[1]))
+    session.jobs.close()
+    window.destroy()
+    print(f"frames, {style}, {size[0]}×{size[1]}: clock {spread(wall)}; CPU {spread(cpu)}")
+
+
+def answers() -> None:
+    """From an edit of a 16 × 16 map with 24 sites to the frame that shows 20 samples' scores."""
+    spec, random = generate("open field", 16, 16, 24, 1, home=True, max_steps=60), Random(0)
+    session = Session(Document.new(spec))
+    window, clock = open_window((1280, 720)), pygame.Clock()
+    app, waits = App(session, window.get_surface()), []
+    app.show("Edit")
+    session.settle()
+    ground = [(r, c) for r in range(16) for c in range(16) if edits.letter_at(spec, (r, c)) == "."]
+    for cell in random.sample(ground, EDITS):
+        started = time.perf_counter()
+        session.edit(spec := edits.paint(spec, [cell], "#"))
+        while not session.analysis.current:
+            show_frame(window, app, clock.tick(60) / 1000)
+        waits.append(1000 * (time.perf_counter() - started))
+        for _ in range(24):  # long enough for the slower figures to be under way
+            show_frame(window, app, clock.tick(60) / 1000)
+    session.jobs.close()
+    window.destroy()
+    print(f"edit to scores: clock {spread(waits)}")
+
+
+def launches() -> None:
+    """The first launch has no compiled bytecode and no compiled kernels."""
+    with tempfile.TemporaryDirectory() as folder:
+        names = ("HEDGECRAFT_HOME", "PYTHONPYCACHEPREFIX", "NUMBA_CACHE_DIR")
+        environment = os.environ | dict.fromkeys(names, folder)
+        for launch in ("first", "later"):
+            command = [sys.executable, "-c", FIRST_PICTURE, str(time.time())]
+            output = subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True)
+            shown, cpu, moving = map(float, output.stdout.split()[-3:])
+            print(
+                f"{launch} launch: picture at {shown:.2f} s (CPU {cpu:.2f}), moving at {moving:.2f} s"
+            )
+
+
+def main() -> None:
+    if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+        os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
+    pygame.display.init()
+    print(f"video driver: {pygame.display.get_driver()}")
+    for size, style in (((1280, 720), "open field"), ((1920, 1080), "islands")):
+        frames(size, style)
+    answers()
+    launches()
+
+
+if __name__ == "__main__":
+    main()

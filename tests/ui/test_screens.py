@@ -1,0 +1,99 @@
+"""Every screen at every stated size, and random input."""
+
+import random
+
+import pygame
+import pytest
+
+from simulator.execution.agent import OnFail
+from simulator.ui import recording
+from simulator.ui.kit.dialogs import FileDialog
+from simulator.ui.tabs import TABS
+
+SIZES = [(1024, 700), (1280, 720), (1920, 1080)]
+TOUR = (
+    "end b f tab tab x tab m escape ? escape w escape f10 escape ctrl+n tab escape ctrl+r escape p"
+)
+TOUR += " 2 p f f f ? escape t"
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_no_text_is_cut_short_or_overlaps(drive, size):
+    user = drive("workshop", size, on_fail=OnFail.STOP)
+    about, faults = user.session.world.about, set()
+    for key in TOUR.split():
+        user.press(key)
+        user.settle()
+        faults |= set(user.faults()) - {f"shortened: {about}"}  # in its one-line field
+    assert not faults
+
+
+def test_no_key_has_two_meanings_and_the_help_lists_each(drive):
+    user = drive(size=(1920, 1080), on_fail=OnFail.STOP)
+    for keys in (["1"], ["m"], ["escape", "2"]):
+        user.press(*keys)
+        commands = [*user.app.view.commands(), *user.app.commands.values()]
+        chords = [chord for command in commands for chord in command.keys.split()]
+        assert len(chords) == len(set(chords))
+        user.press("?")
+        assert {command.title for command in commands} <= set(user.texts)
+        user.press("escape")
+
+
+def test_a_tooltip_names_the_key(drive, lane):
+    user = drive(lane)
+    user.point(pygame.MOUSEMOTION, user.box("play").center)
+    user.frame()
+    user.frame(0.6)
+    assert user.texts[-2:] == ["Space", "Play or pause"]
+
+
+@pytest.mark.parametrize("count", [250, pytest.param(10_000, marks=pytest.mark.slow)])
+def test_random_input_raises_nothing(drive, tmp_path, monkeypatch, keys_problem, count):
+    enter = FileDialog._enter
+
+    def confined(dialog, folder):
+        enter(dialog, folder if folder.resolve().is_relative_to(tmp_path.resolve()) else tmp_path)
+
+    monkeypatch.setattr(FileDialog, "_enter", confined)
+    for name in ("OPENING", "CLOSING", "LONGEST"):
+        monkeypatch.setattr(recording, name, 0.05)
+    user, dice = drive(size=(800, 540), samples=5), random.Random(SEED)
+    user.session.planners = {"builtin": user.session.planners["builtin"]}
+    visited = set()
+    for _ in range(count):
+        act_at_random(user, dice)
+        user.frame(dice.choice((0, 0, 0, 0.02, 0.02, 0.1)))
+        user.app.closed = False
+        visited.add(user.app.tab)
+    assert count < 1000 or visited == set(TABS)
+
+
+SEED = 0
+WORDS = ("", "0", "3", "12", "all", "-1", "gold", "a b", "木", "(x)", "9" * 30, "²", "א'\"\\")
+
+
+def act_at_random(user, dice):
+    bounds, roll = user.ui.bounds, dice.random()
+    box = dice.choice(user.ui.regions).box if user.ui.regions and dice.random() < 0.7 else bounds
+    point = (box.x + dice.random() * box.w, box.y + dice.random() * box.h)
+    if roll < 0.45:
+        button = dice.choice((1, 1, 1, 1, 2, 3))
+        user.point(pygame.MOUSEBUTTONDOWN, point, button)
+        if dice.random() < 0.9:
+            user.point(pygame.MOUSEBUTTONUP, point, button)
+    elif roll < 0.55:
+        user.point(pygame.MOUSEMOTION, point)
+    elif roll < 0.6:
+        user.point(pygame.MOUSEBUTTONUP, point, user.ui.held[1] if user.ui.held else 1)
+    elif roll < 0.64:
+        user.send(pygame.MOUSEWHEEL, y=dice.randint(-3, 3))
+    elif roll < 0.66:
+        user.resize((dice.randint(320, 1100), dice.randint(240, 720)))
+    elif roll < 0.7:
+        user.send(pygame.TEXTINPUT, text=dice.choice(WORDS))
+    elif roll < 0.78:
+        user.key(dice.choice(("escape", "escape", "return", "tab", "backspace")))
+    else:
+        commands = [*user.app.view.commands(), *user.app.commands.values()]
+        user.key(dice.choice([key for command in commands for key in command.keys.split()]))
