@@ -67,12 +67,16 @@ def register(commands: shared.Commands) -> None:
 
 
 def experiment(options: Namespace) -> int:
+    import logging
+
     from simulator.experiments.folder import RESULTS
     from simulator.experiments.report.page import headline
     from simulator.experiments.rows import Verdict
     from simulator.experiments.running import run_study
 
     study = _study(options)
+    if options.cluster:
+        logging.disable(logging.ERROR)  # Dask logs tracebacks for what we report in one line
     try:
         with progress_bar("Running the study") as progress:
             rows, resumed, report = run_study(

@@ -31,7 +31,8 @@ def cores() -> int:
 
 
 def version() -> str:
-    return getattr(simulator, "__version__", "0.1.0")
+    """A function, so that a worker can be asked for its own."""
+    return simulator.__version__
 
 
 @contextmanager
@@ -49,6 +50,7 @@ def cluster(address: str) -> Iterator[Backend]:
     """Dask hands the jobs of a lost worker to another."""
     distributed = import_extra("distributed", "cluster")
     try:
+        distributed.comm.get_address_host_port(address)  # a client is slow to refuse a bad one
         client = distributed.Client(address, timeout=PATIENCE, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
         raise InputError(f"cannot reach a Dask scheduler: {error}", address) from None

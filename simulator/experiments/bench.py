@@ -57,7 +57,10 @@ class Bench:
             return self._once((truth,), lambda: _ceiling(ceiling(truth, seed)))
         if setting.on_fail is None:
             agent = make_agent(setting.agent, believed, seed=seed, planner=self.planner)
-            return agent_measure(agent, truth, seed, getattr(agent, "world", believed).detail)
+            detail = getattr(agent, "world", believed).detail
+            own_seed = None if getattr(agent, "seedless", False) else seed
+            identity = (believed, truth, setting.agent, own_seed)
+            return self._once(identity, lambda: agent_measure(agent, truth, seed, detail))
         trial = self._trial(believed, setting.on_fail)
         if setting.agent == HEDGED:
             plan, facts = self._hedged(believed, seed, setting.iterations), dict[str, Any]()

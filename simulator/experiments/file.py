@@ -85,8 +85,10 @@ def load_study(source: str | Path, allow_plugins: bool = False) -> Study:
 
 
 def _study(table: Mapping[str, Any], path: Path) -> Study:
-    if {key.lower(): value for key, value in table.items()}.get("format", FORMAT) != FORMAT:
-        raise InputError(f"this Hedgecraft reads studies of format {FORMAT} only.")
+    if (given := _table(table, "").get("format", FORMAT)) != FORMAT:
+        raise InputError(
+            f"the format is {given!r}, and this Hedgecraft reads format {FORMAT} only."
+        )
     if "map" in table:
         raise InputError('this is a world. A study lists worlds, as in: worlds = ["meadow"]')
     top = _table(table, "", (*STUDY_KEYS, *GRID_KEYS))

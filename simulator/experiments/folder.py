@@ -6,14 +6,15 @@ import platform
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from importlib import metadata
+from os.path import lexists
 from pathlib import Path
 from typing import Any
 
 import msgspec
 from filelock import FileLock, Timeout
 
+from simulator import __version__
 from simulator.errors import InputError
-from simulator.experiments.backends import version
 from simulator.experiments.jobs import Job
 from simulator.experiments.study import PlannerChoice, Study
 from simulator.experiments.supervisor import Finished
@@ -27,7 +28,7 @@ LIBRARIES = ("numpy", "numba", "plado", "pddlgym", "pyperplan", "up-fast-downwar
 
 def manifest_of(study: Study, jobs: Sequence[Job]) -> dict[str, Any]:
     """Equal `settings` and `versions` give equal rows."""
-    versions = {"hedgecraft": version(), "python": platform.python_version()}
+    versions = {"hedgecraft": __version__, "python": platform.python_version()}
     for library in LIBRARIES:
         with suppress(metadata.PackageNotFoundError):
             versions[library] = metadata.version(library)
@@ -91,9 +92,9 @@ def claimed(folder: Path, manifest: Mapping[str, Any], jobs: Sequence[Job]) -> I
 
 def check_folder(folder: Path, manifest: Mapping[str, Any]) -> None:
     advice = "Choose another folder."
-    if not (folder / MANIFEST).exists():
+    if not lexists(folder / MANIFEST):
         for name in (RESULTS, TIMINGS, REPORT, FIGURES, JOURNAL):
-            if (folder / name).exists():
+            if lexists(folder / name):
                 raise InputError(f"it holds {name}, which is not this study's. {advice}", folder)
         return
     try:

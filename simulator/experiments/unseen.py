@@ -1,5 +1,6 @@
 """Success, steps and replans beyond the samples that chose a plan: exact where that is cheap."""
 
+from simulator.agents.comparison import QUICK_SITUATIONS
 from simulator.errors import LimitError
 from simulator.execution.agent import Agent, OnFail
 from simulator.execution.course import footprints
@@ -29,8 +30,9 @@ def measure_of(success: Estimate, performance: Performance | None = None) -> Mea
 def agent_measure(agent: Agent, truth: World, seed: int, also: int, cap: int = 0) -> Measure:
     """`also` holds the facts that the agent reads beyond those that bear on the goal."""
     coarse = truth.coarse(also)
+    work = QUICK_SITUATIONS if getattr(agent, "quick", False) else CHEAP_WORK
     try:
-        performance = agent_exactly(agent, coarse, CHEAP_WORK, cap)
+        performance = agent_exactly(agent, coarse, work, cap)
     except LimitError:
         fresh = Samples(truth, FRESH_FOR_AGENTS, seed, stream=FRESH)
         runs = agent_runs(agent, fresh, coarse, cap)

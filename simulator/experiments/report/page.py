@@ -96,7 +96,7 @@ def headline(study: Study, rows: Sequence[Row]) -> tuple[list[str], list[list[st
     lines = [
         [label.text + f" ({label.detail})" * bool(label.detail and table.corner == "Agent")]
         + [
-            f"{c.text} {c.detail}"
+            f"{c.text} {c.detail}".strip()
             for c, column in zip(cells, columns, strict=True)
             if column == SUCCESS
         ]

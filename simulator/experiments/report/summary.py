@@ -18,7 +18,7 @@ TITLES = {
     Group.MINECRAFT: "PDDLGym problems",
     Group.GRID: "Grid worlds",
     Group.PDDL: "PDDL problems",
-    Group.CERTAIN: "Goals that need no uncertain block",
+    Group.CERTAIN: "No uncertain block needed",
 }
 
 
