@@ -35,6 +35,7 @@ class Auto(Optimal):
     def __init__(self, setting: Setting, opening: int = OPENING_WORK, step: int = STEP_WORK) -> None:
         super().__init__(setting, opening)
         self.seed, self.step_work, self.quick = setting.seed, step, self.opening is not None
+        self.seedless = self.quick or isinstance(self.world.task, GroundTask)  # only scouting draws
         self.search = ForwardSearch(setting, rounds=40, nodes=400)
         self.scout = lru_cache(CACHED)(self._scout)
 

@@ -125,15 +125,16 @@ class Graph:
 def best_policy(model: Model, beliefs: Sequence[Belief], work: Work) -> Graph:
     """Tips are valued hopefully, so a greedy policy that meets none of them is optimal.
 
-    Each round explores well past the tips that were met, to keep the rounds few.
+    Each round explores well past the tips that were met, and then any others, to keep the rounds few.
     """
     graph, left = Graph(model, PATIENCE, model.least_steps), beliefs[0].left
     roots = [graph.node(model.focus(belief.cases)) for belief in beliefs]
-    tips = deque(roots)
+    tips, oldest = deque(roots), 0
     while True:
         quota = len(tips) + len(graph.cases) // 2
-        while tips and quota:
-            if graph.is_tip(node := tips.popleft()):
+        while quota and (tips or oldest < len(graph.cases)):
+            node, oldest = (tips.popleft(), oldest) if tips else (oldest, oldest + 1)
+            if graph.is_tip(node):
                 first, quota = len(graph.targets), quota - 1
                 graph.add(node, model.expand(graph.cases[node], work))
                 tips.extend(graph.targets[first:])

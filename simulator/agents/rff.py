@@ -25,8 +25,8 @@ class RobustFF(Envelope):
         if sum(reached[node] for node in tips) > self.threshold:
             for node in tips[:TIPS_A_ROUND]:
                 self._merge_plan(graph, node)
-        if len(graph.actions) == size and self._failure(graph, reached, left) > 0:
-            for node in [node for node in reached if not graph.is_tip(node)]:
+        if len(graph.actions) == size and self._risks_dead_end(graph, reached, left):
+            for node in [node for node, choices in enumerate(graph.choices) if choices]:
                 graph.add(node, self.model.choices(graph.cases[node]))
         return len(graph.actions) > size
 
@@ -41,9 +41,8 @@ class RobustFF(Envelope):
             intact = [each for each in successors if self.plans.holds(wish, each[1])]
             cases = max(intact, key=lambda each: each[0])[1] if intact else ()
 
-    def _failure(self, graph: Graph, reached: dict[int, float], left: int | None) -> int:
-        """How many of the policy's actions can lead straight to a dead end."""
-        return sum(
+    def _risks_dead_end(self, graph: Graph, reached: dict[int, float], left: int | None) -> bool:
+        return any(
             after != 0 and after not in reached
             for node in reached
             if graph.choices[node] and graph.value(node, left)

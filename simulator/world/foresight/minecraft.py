@@ -25,6 +25,7 @@ class MinecraftModel(Model):
             log = sum(1 << fact for fact, atom in atoms.items() if timber and atom[0] == "islog")
             if any(atom[1] in wanted for atom in atoms.values()):
                 detail |= log | sum(1 << fact for fact, atom in atoms.items() if atom[0] == "at")
+                detail |= site.mask & self.rules.goal.needs
                 self.matters &= ~site.mask | detail
             else:
                 detail |= log

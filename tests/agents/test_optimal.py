@@ -1,0 +1,118 @@
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from tests.agents.brute_optimum import grid_optimum, task_optimum
+from tests.agents.small_worlds import random_doors, random_roads, random_spec
+
+from simulator.agents.model import Model
+from simulator.agents.optimal import Openings, optimum
+from simulator.agents.table import make_agent
+from simulator.errors import InputError, LimitError
+from simulator.execution.evaluation import agent_exactly
+from simulator.world.generators import generate
+from simulator.world.grid import grid_world
+from simulator.world.loading import load_world
+
+OPTIMA = {
+    "ford": 0.8,
+    "meadow": 0.905317,
+    "two-groves": 0.993772,
+    "wildfire": 0.909145,
+    "workshop": 0.747988,
+}
+
+
+def performance(name, world, coarse=False):
+    agent = make_agent(name, world, explain=False)
+    return agent_exactly(agent, agent.world if coarse else world)[:2]
+
+
+def valid_specs(seeds, **size):
+    for seed in seeds:
+        spec = random_spec(seed, **size)
+        try:
+            yield spec, grid_world(spec)
+        except InputError:  # nothing on its map can meet its goal
+            continue
+
+
+@pytest.mark.parametrize(("name", "expected"), OPTIMA.items())
+def test_the_reference_worlds(name, expected):
+    world = load_world(name)
+    assert performance("optimal", world, coarse=True)[0] == pytest.approx(expected, abs=1e-6)
+    assert optimum(world).value == pytest.approx(expected, abs=1e-6)
+
+
+@pytest.mark.parametrize("seeds", [range(25), pytest.param(range(25, 200), marks=pytest.mark.slow)])
+def test_success_and_steps_equal_brute_force_in_grids(seeds):
+    uncertain = 0
+    for spec, world in valid_specs(seeds, sites=3):
+        expected = grid_optimum(spec, spec.max_steps)
+        assert performance("optimal", world) == pytest.approx(expected, abs=1e-5), spec
+        assert performance("auto", world) == pytest.approx(expected, abs=1e-5), spec
+        assert optimum(world).value == pytest.approx(expected[0], abs=1e-6), spec
+        uncertain += 0.01 < expected[0] < 0.99
+    assert uncertain > len(seeds) / 3
+
+
+def test_with_no_step_limit_it_equals_brute_force_with_ample_steps():
+    for spec, _ in valid_specs(range(1000, 1008), rows=2, sites=3):
+        world = grid_world(replace(spec, max_steps=None))
+        assert performance("optimal", world) == pytest.approx(grid_optimum(spec, 22), abs=1e-5)
+
+
+@pytest.mark.slow
+def test_the_grid_search_equals_value_iteration_in_larger_grids():
+    for spec, world in valid_specs(range(2000, 2030), rows=4, columns=5, sites=5, steps=(12, 24)):
+        plain = Openings(Model(world)).within(10**8, lambda done, total: None)
+        assert optimum(world).value == pytest.approx(plain.success, abs=1e-6), spec
+
+
+@pytest.mark.parametrize("make", [random_roads, random_doors])
+@pytest.mark.parametrize("limit", [3, 5, 9, None])
+def test_it_equals_brute_force_with_no_grid(tmp_path, make, limit):
+    for seed in range(3):
+        world = make(tmp_path, seed, limit)
+        expected = task_optimum(world, limit or 40)
+        assert performance("optimal", world) == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize("goal", ["(isplanks new-0)", "(inventory b1) (equipped b2 agent)", "(isplanks new-0) (inventory b0) (agentat loc-0-0)"])
+@pytest.mark.parametrize("limit", [4, 7])
+def test_it_equals_brute_force_in_a_pddlgym_problem(tmp_path, goal, limit):
+    pytest.importorskip("importlib.util").find_spec("pddlgym") or pytest.skip("needs PDDLGym")
+    places = [f"loc-0-{column}" for column in range(5)]
+    things = ["b0", "b1", "b2", "new-0"]
+    literals = [f"(move {place})" for place in places]
+    literals += [f"({verb} {thing})" for thing in things for verb in ("pick", "equip", "recall")]
+    literals += [f"(craftplank new-0 {thing})" for thing in things[:3]]
+    (tmp_path / "row.pddl").write_text(
+        f"""(define (problem row) (:domain minecraft)
+        (:objects {" ".join(things)} - moveable agent - agent {" ".join(places)} - static)
+        (:init (hypothetical new-0) (agentat loc-0-0) (handsfree agent) (islog b0)
+          (at b0 loc-0-2) (at b1 loc-0-4) (at b2 loc-0-4) {" ".join(literals)})
+        (:goal (and {goal})))"""
+    )
+    world = load_world(tmp_path / "row.pddl", max_steps=limit)
+    assert performance("optimal", world) == pytest.approx(task_optimum(world, limit), abs=1e-5)
+
+
+def test_the_river_of_pddlgym():
+    from importlib.util import find_spec
+
+    folder = Path((find_spec("pddlgym") or pytest.skip("needs PDDLGym")).origin).parent / "pddl"
+    world = load_world(next((folder / "river").glob("*.pddl")), domain=folder / "river.pddl")
+    assert performance("optimal", world)[0] == pytest.approx(0.65)
+
+
+def test_a_large_world_is_refused_before_any_search():
+    world = grid_world(generate("open field", 32, 32, 200, 0, max_steps=80))
+    with pytest.raises(LimitError, match="too large"):
+        make_agent("optimal", world, progress=lambda done, total: pytest.fail("it searched"))
+    assert optimum(world) is None
+
+
+def test_work_past_the_limit_is_refused():
+    with pytest.raises(LimitError, match="too large"):
+        make_agent("optimal", load_world("workshop"), work=1000)
