@@ -93,6 +93,8 @@ class Bench:
         elif isinstance(world, MinecraftWorld):
             world = minecraft_world(world.problem, world.name, presence, keep_types)
         changes: dict[str, Any] = {"max_steps": max_steps, "sight": sight}
+        if not keep_types:  # presence leaves the task alone, so variants can share searches
+            changes["task"] = self.world.task
         return replace(world, **{key: new for key, new in changes.items() if new is not None})
 
 

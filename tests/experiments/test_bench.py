@@ -1,6 +1,7 @@
 """Rows against figures worked out by hand, and against the commands that give one at a time."""
 
 import pickle
+from importlib.util import find_spec
 
 import pytest
 from pytest import approx
@@ -40,6 +41,15 @@ def test_the_meadow_has_closed_forms(presence):
     assert meadow.measure(robust(run_presence=presence), 0).success == approx(wood)
     ceiling = meadow.measure(Setting("main", "ceiling", presence=presence), 0)
     assert (ceiling.success, ceiling.exact) == (approx(1 - (1 - wood) ** 10), True)
+
+
+@pytest.mark.skipif(not find_spec("pddlgym"), reason="needs PDDLGym's files")
+@pytest.mark.parametrize("presence", [0, 0.4, 1])
+def test_a_problem_with_three_blocks_that_needs_a_log_has_closed_forms(presence):
+    problem, log = bench("pddlgym:minecraft/problem17"), 0.3 * presence
+    assert problem.measure(robust(run_presence=presence), 0).success == approx(log)
+    for setting in (robust("replan", run_presence=presence), robust("replan", presence=presence)):
+        assert problem.measure(setting, 0).success == approx(1 - (1 - log) ** 3)
 
 
 def test_the_weight_on_efficiency_trades_success_for_steps():

@@ -123,7 +123,7 @@ class Panel:
 
     def with_planner(self, planner: str) -> "Panel":
         own = [each for each in self.series if each.planner in (planner, "")]
-        return replace(self, title=f"{self.title}, {planner}", series=own)
+        return replace(self, title=f"{self.title} with {planner}", series=own)
 
 
 def panels_of(rows: Iterable[Row], seeds: Sequence[int]) -> list[Panel]:
