@@ -16,14 +16,16 @@ from random import Random
 
 import pygame
 
+from simulator.execution.agent import OnFail
 from simulator.session.document import Document
 from simulator.session.session import Session
+from simulator.session.settings import Settings
 from simulator.ui.app import App
 from simulator.ui.window import open_window, show_frame
 from simulator.world import edits
 from simulator.world.generators import generate
 
-FRAMES, EDITS = 600, 40
+FRAMES, EDITS = 600, 20
 FIRST_PICTURE = """
 import os, sys, time
 import simulator.ui.window as window
@@ -44,7 +46,8 @@ main([])
 
 def spread(milliseconds: list[float]) -> str:
     high = statistics.quantiles(milliseconds, n=100, method="inclusive")[98]
-    return f"median {statistics.median(milliseconds):.1f}, 99% {high:.1f}, worst {max(milliseconds):.1f} ms"
+    middle, worst = statistics.median(milliseconds), max(milliseconds)
+    return f"median {middle:.1f}, 99% {high:.1f}, worst {worst:.1f} ms"
 
 
 def frames(size: tuple[int, int], style: str) -> None:
@@ -68,12 +71,12 @@ def frames(size: tuple[int, int], style: str) -> None:
     print(f"frames, {style}, {size[0]}×{size[1]}: clock {spread(wall)}; CPU {spread(cpu)}")
 
 
-def answers() -> None:
+def answers(on_fail: OnFail) -> None:
     """From an edit of a 16 × 16 map with 24 sites to the frame that shows 20 samples' scores."""
     spec, random = generate("open field", 16, 16, 24, 1, home=True, max_steps=60), Random(0)
-    session = Session(Document.new(spec))
+    session = Session(Document.new(spec), Settings(on_fail=on_fail))
     window, clock = open_window((1280, 720)), pygame.Clock()
-    app, waits = App(session, window.get_surface()), []
+    app, firsts, wholes = App(session, window.get_surface()), [], []
     app.show("Edit")
     session.settle()
     ground = [(r, c) for r in range(16) for c in range(16) if edits.letter_at(spec, (r, c)) == "."]
@@ -82,12 +85,15 @@ def answers() -> None:
         session.edit(spec := edits.paint(spec, [cell], "#"))
         while not session.analysis.current:
             show_frame(window, app, clock.tick(60) / 1000)
-        waits.append(1000 * (time.perf_counter() - started))
+        firsts.append(1000 * (time.perf_counter() - started))
+        while session.analysis.waiting:
+            show_frame(window, app, clock.tick(60) / 1000)
+        wholes.append(1000 * (time.perf_counter() - started))
         for _ in range(24):  # long enough for the slower figures to be under way
             show_frame(window, app, clock.tick(60) / 1000)
     session.jobs.close()
     window.destroy()
-    print(f"edit to scores: clock {spread(waits)}")
+    print(f"edit, {on_fail}: first scores {spread(firsts)}; all {spread(wholes)}")
 
 
 def launches() -> None:
@@ -95,13 +101,12 @@ def launches() -> None:
     with tempfile.TemporaryDirectory() as folder:
         names = ("HEDGECRAFT_HOME", "PYTHONPYCACHEPREFIX", "NUMBA_CACHE_DIR")
         environment = os.environ | dict.fromkeys(names, folder)
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)
         for launch in ("first", "later"):
             command = [sys.executable, "-c", FIRST_PICTURE, str(time.time())]
             output = subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True)
             shown, cpu, moving = map(float, output.stdout.split()[-3:])
-            print(
-                f"{launch} launch: picture at {shown:.2f} s (CPU {cpu:.2f}), moving at {moving:.2f} s"
-            )
+            print(f"{launch} launch: picture {shown:.2f} s (CPU {cpu:.2f}), moving {moving:.2f} s")
 
 
 def main() -> None:
@@ -111,7 +116,8 @@ def main() -> None:
     print(f"video driver: {pygame.display.get_driver()}")
     for size, style in (((1280, 720), "open field"), ((1920, 1080), "islands")):
         frames(size, style)
-    answers()
+    for on_fail in (OnFail.STOP, OnFail.REPLAN):
+        answers(on_fail)
     launches()
 
 

@@ -17,6 +17,7 @@ from simulator.session.work import Ranked, bounds_job, rank_job, unseen_job
 from simulator.uncertainty.world import World
 
 GRACE = 0.15  # seconds that a ranking may go on once it is out of date, so scores follow a drag
+IMPATIENCE = 1.0
 QUIET = 0.25  # seconds without a change before the slower figures are started
 
 
@@ -47,12 +48,18 @@ class Analysis:
         self.hedged: Hedged | None = None
         self.progress = 0.0
         self.current = False  # the ranking is that of the present world and settings
+        self.waiting = 0  # the plans that it still lacks
         self._due = {"rank", "unseen", "bounds"}
         self._quiet, self._ranking_for = QUIET, 0.0
 
     @property
     def pending(self) -> bool:
         return "rank" in self._due or (self.current and bool(self._due))
+
+    @property
+    def ready(self) -> bool:
+        """Whether to run the best plan so far: the ranking is whole, or is taking long."""
+        return self.current and (not self.waiting or self._ranking_for > IMPATIENCE)
 
     def working_on(self, lane: str) -> bool:
         waiting = lane in self._due and (self.pending or self.jobs["rank"].busy)
@@ -91,13 +98,14 @@ class Analysis:
             jobs["rank"].submit(partial(rank_job, world, settings, list(self.pins)), self._ranked)
         if not self.current or self._quiet < QUIET:
             return
-        if "unseen" in self._due:
+        if "unseen" in self._due and not jobs["rank"].busy:
+            self._due.remove("unseen")
             plans = dict.fromkeys([*self.pins, *(row.plan for row in self._ranked_rows)])
             job = partial(unseen_job, world, settings, [p for p in plans if p not in self.unseen])
             jobs["slow-unseen"].submit(job, self._measured)
         if "bounds" in self._due:
+            self._due.remove("bounds")
             jobs["slow-bounds"].submit(partial(bounds_job, world, settings), self._bounded)
-        self._due.clear()
 
     @property
     def rows(self) -> Sequence[Row]:
@@ -152,8 +160,11 @@ class Analysis:
 
     def _ranked(self, result: Ranked | float) -> None:
         if isinstance(result, Ranked):
-            self._show(result.ranking.weighted(self.settings.weights))
-            self.lack, self.current = result.lack, "rank" not in self._due
+            ranking, self.lack, self.waiting = result
+            weights = self.settings.weights
+            self._show(ranking if ranking.weights == weights else ranking.weighted(weights))
+            self.current = "rank" not in self._due
+            self.progress = len(ranking.candidates) / max(1, len(ranking.candidates) + self.waiting)
         else:
             self.progress = result
 

@@ -75,9 +75,13 @@ class Session:
     @property
     def row(self) -> Row | None:
         """The chosen plan. Until the user chooses, it is the best."""
-        plan, hedged = self._choice or (None, False)
+        plan, hedged = self._choice or (self.run.plan if self.run else None, False)
         rows = (r for r in self.analysis.rows if r.hedged == hedged and (hedged or r.plan == plan))
         return next(rows, self.analysis.best)
+
+    @property
+    def _chosen_is_scored(self) -> bool:
+        return (row := self.row) is not None and (row.plan, row.hedged) == self._choice
 
     @property
     def busy(self) -> bool:
@@ -95,7 +99,10 @@ class Session:
                 self.before.setdefault(row.plan, row.score)
                 if truth := self.analysis.truth(row):
                     self.before_truth.setdefault(row.plan, truth.value)
-        if self.run is None:
+        best, run = self.analysis.best, self.run
+        if run and best and best.plan != run.plan and not (self._choice or self.analysis.waiting):
+            self._drop_run()
+        if self.run is None and (self.analysis.ready or (self._choice and self._chosen_is_scored)):
             self._play(self._new_run())
 
     def settle(self) -> None:
@@ -153,10 +160,8 @@ class Session:
         self._drop_run()
 
     def reweigh(self, weights: Weights) -> None:
-        self.settings, self.before, best = replace(self.settings, weights=weights), {}, self.row
+        self.settings, self.before = replace(self.settings, weights=weights), {}
         self.analysis.reweigh(self.settings)
-        if best and self.row and best.plan != self.row.plan:
-            self._drop_run()
 
     # Plans and runs
 
@@ -193,6 +198,7 @@ class Session:
             fork = self.run.forked(self.clock.position, cell, kind)
             self.clock.position = min(math.ceil(self.clock.position), self.clock.length)
             self.clock.lingered = 0
+            self._keep_choice()
             self._play(fork)
 
     def stress(self, obstacles: bool = False) -> None:
@@ -205,6 +211,7 @@ class Session:
                 self.stressed = result
                 self.play_stressed(result.sample, result.edits)
 
+        self._keep_choice()
         self.stressed, self.lens.detail = None, "Stress"
         job = partial(stress_job, run.world, run.settings, run.plan, obstacles)
         self.jobs["stress"].submit(job, receive)
@@ -213,6 +220,10 @@ class Session:
         if self.run and sample:
             self.clock.restart()
             self._play(self.run.from_state(sample.state, edits))
+
+    def _keep_choice(self) -> None:
+        if row := self.row:
+            self._choice = (row.plan, row.hedged)
 
     def _new_run(self) -> Run:
         row = self.row

@@ -24,12 +24,14 @@ from simulator.world.scene import MapWorld
 from simulator.world.spec import Cell
 
 REPORT_EVERY = 0.02  # seconds
+FIRST_SCORES = 0.02
 UNSEEN_BATCH = 4
 
 
 class Ranked(NamedTuple):
     ranking: Ranking
     lack: str  # what is missing, if no sample could be solved
+    waiting: int = 0  # the plans that are still to be scored
 
 
 class Played(NamedTuple):
@@ -60,14 +62,29 @@ def portable(episode: Episode) -> Episode:
 def rank_job(
     world: World, settings: Settings, own: Sequence[Plan], report: Report[Ranked | float]
 ) -> None:
-    samples = settings.draw(world)
-    ranking = rank_plans(settings.trial(world), samples, settings.weights, own, paced(report))
-    report(
-        Ranked(
-            ranking,
-            "" if Status.SOLVED in ranking.statuses else _lack(world, ranking, samples.state(0)),
-        )
+    """Scoring under replan is slow, so its results are sent as they come.
+
+    The user's plans are scored first, and then those that do best with no replanning.
+    """
+    samples, trial, slow = (
+        settings.draw(world),
+        settings.trial(world),
+        settings.on_fail is OnFail.REPLAN,
     )
+    due, pause = time.monotonic() + FIRST_SCORES, 2 * FIRST_SCORES
+    quick = replace(trial, on_fail=OnFail.STOP) if slow else trial
+    ranking = rank_plans(quick, samples, settings.weights, own, paced(report))
+    lack = "" if Status.SOLVED in ranking.statuses else _lack(world, ranking, samples.state(0))
+    waiting, scored = sorted(ranking.candidates, key=lambda each: not each.own), []
+    while slow and waiting:
+        runs = trial.runs(waiting[0].plan, samples)
+        scored.append(replace(waiting.pop(0), runs=runs, performance=runs.performance))
+        if not waiting or time.monotonic() > due:
+            ranking = replace(ranking, candidates=list(scored)).weighted(settings.weights)
+            if waiting:
+                report(Ranked(ranking, lack, len(waiting)))
+            due, pause = time.monotonic() + pause, min(1.0, 1.5 * pause)
+    report(Ranked(ranking, lack))
 
 
 def _lack(world: World, ranking: Ranking, state: State) -> str:

@@ -58,7 +58,7 @@ def test_random_input_raises_nothing(drive, tmp_path, monkeypatch, keys_problem,
     monkeypatch.setattr(FileDialog, "_enter", confined)
     for name in ("OPENING", "CLOSING", "LONGEST"):
         monkeypatch.setattr(recording, name, 0.05)
-    user, dice = drive(size=(800, 540), samples=5), random.Random(SEED)
+    user, dice = drive(size=(800, 540), samples=5), random.Random(0)
     user.session.planners = {"builtin": user.session.planners["builtin"]}
     visited = set()
     for _ in range(count):
@@ -69,7 +69,6 @@ def test_random_input_raises_nothing(drive, tmp_path, monkeypatch, keys_problem,
     assert count < 1000 or visited == set(TABS)
 
 
-SEED = 0
 WORDS = ("", "0", "3", "12", "all", "-1", "gold", "a b", "木", "(x)", "9" * 30, "²", "א'\"\\")
 
 

@@ -21,9 +21,10 @@ def test_it_opens_on_a_moving_plan_that_replans_and_succeeds(drive):
     assert user.shows(f"Goal reached in {len(episode.steps)} steps.")
 
 
-def test_the_panel_and_the_run_agree_with_the_commands(drive):
-    user = drive("wildfire", on_fail=OnFail.STOP, seed=3)
-    ranking = api.rank("wildfire", seed=3)
+@pytest.mark.parametrize("on_fail", list(OnFail))
+def test_the_panel_and_the_run_agree_with_the_commands(drive, on_fail):
+    user = drive("wildfire", on_fail=on_fail, seed=3)
+    ranking = api.rank("wildfire", on_fail=on_fail, seed=3)
     rows = [row for row in user.session.analysis.rows if not row.hedged]
     assert [(row.plan, row.score) for row in rows] == [
         (c.plan, c.score) for c in ranking.candidates
@@ -32,7 +33,7 @@ def test_the_panel_and_the_run_agree_with_the_commands(drive):
     assert user.shows(f"{ranking.ceiling.value:.1%}")
     user.click(f"plan:{rows[1].title}", "sample:4")
     user.settle()
-    expected = api.run("wildfire", rows[1].plan, on_fail="stop", sample=4, seed=3)
+    expected = api.run("wildfire", rows[1].plan, on_fail=on_fail, sample=4, seed=3)
     assert user.session.run.episode.moments == expected.moments
 
 

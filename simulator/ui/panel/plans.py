@@ -51,9 +51,14 @@ def plan_table(ui: Ui, box: Box, session: Session) -> None:
         ui.text(
             "Planning in each sample…" if busy else "No plans", box, BODY, theme.muted, "center"
         )
+    waiting = analysis.waiting * analysis.working_on("rank")
     follow = next((at for at, each in enumerate(rows) if each is chosen), None)
-    for index, line in scrolled(ui, box, "plans", len(rows), ROW, follow=follow):
-        _plan(ui, line, session, rows[index], chosen)
+    for index, line in scrolled(ui, box, "plans", len(rows) + waiting, ROW, follow=follow):
+        if index < len(rows):
+            _plan(ui, line, session, rows[index], chosen)
+        else:
+            spinner(ui, line.cut_right(44))
+            ui.fill(line.middle(line.w - 2 * GAP, 12), theme.raised)
 
 
 def _cells(line: Box) -> list[Box]:
