@@ -1,6 +1,7 @@
 """Where jobs run: on this machine, or on a Dask cluster. Both yield jobs as they finish."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import (
     FIRST_COMPLETED,
@@ -11,14 +12,14 @@ from concurrent.futures import (
     wait,
 )
 from contextlib import contextmanager, suppress
-from itertools import islice
+from itertools import groupby
 
 import simulator
 from simulator.errors import InputError, import_extra
 from simulator.experiments.jobs import Job
 from simulator.experiments.supervisor import Crew, Finished
 
-AHEAD = 4  # jobs handed out for each thread
+AHEAD = 2  # jobs handed out for each of a cluster's threads, to hide the network's delay
 PATIENCE = 20  # seconds to wait for a cluster, and for its first worker
 
 Backend = Callable[[Sequence[Job]], Iterator[Finished]]
@@ -62,9 +63,9 @@ def cluster(address: str) -> Iterator[Backend]:
         found = client.run(version, on_error="return")
         if odd := [worker for worker, theirs in found.items() if theirs != version()]:
             raise InputError(f"the worker {odd[0]} needs Hedgecraft {version()} installed.")
-        threads = sum(client.nthreads().values())
+        lanes = AHEAD * sum(client.nthreads().values())
         try:
-            yield lambda jobs: _stream(client.get_executor(pure=False), _run, jobs, threads)
+            yield lambda jobs: _stream(client.get_executor(pure=False), _run, jobs, lanes)
         except (distributed.KilledWorker, CancelledError, OSError) as error:
             cause = f"the cluster failed ({type(error).__name__}). The same command resumes."
             raise InputError(cause, address) from None
@@ -75,16 +76,22 @@ def cluster(address: str) -> Iterator[Backend]:
 
 
 def _stream(
-    executor: Executor, run: Callable[[Job], Finished], jobs: Sequence[Job], threads: int
+    executor: Executor, run: Callable[[Job], Finished], jobs: Sequence[Job], lanes: int
 ) -> Iterator[Finished]:
-    waiting, running = iter(jobs), set[Future[Finished]]()
-    while True:
-        more = islice(waiting, AHEAD * threads - len(running))
-        running |= {executor.submit(run, job) for job in more}
-        if not running:
-            return
-        done, running = wait(running, return_when=FIRST_COMPLETED)
-        yield from (future.result() for future in done)
+    """Each lane stays with one world, so the worker that it frees has that world's work at hand."""
+    worlds = (deque(own) for _, own in groupby(jobs, lambda job: job.world.label))
+    running: dict[Future[Finished], deque[Job]] = {}
+
+    def advance(lane: deque[Job]) -> None:
+        if lane := lane or next(worlds, lane) or max(running.values(), key=len, default=lane):
+            running[executor.submit(run, lane.popleft())] = lane
+
+    for _ in range(lanes):
+        advance(deque())
+    while running:
+        for future in wait(running, return_when=FIRST_COMPLETED).done:
+            advance(running.pop(future))
+            yield future.result()
 
 
 def _run(job: Job) -> Finished:

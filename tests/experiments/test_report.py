@@ -40,8 +40,8 @@ def test_a_lost_row_is_no_failure_and_does_not_tilt_the_worlds():
 @pytest.mark.parametrize(
     ("differences", "answer"),
     [
-        ([0.1, 0.11, 0.12], "Yes"),
-        ([-0.1, -0.11, -0.12], "The reverse"),
+        ([0.1, 0.11, 0.12], "Yes, by 11.0 points"),
+        ([-0.1, -0.11, -0.12], "The reverse, by 11.0 points"),
         ([0.3, -0.1, 0.1], "No clear effect"),
         ([0, 0, 0], "No effect"),
         ([0.1, 0.1, np.nan], "Too few seeds to say"),
@@ -74,7 +74,10 @@ def test_the_thesis_report_reads_each_figure_from_its_own_rows():
     assert ours == ["10.0%", "20.0%", "50.0%", "80.0%", "50.0%", "50.0%", "90.0%"]
     assert printed[:4] == ["65.0%", "70.1%", "92.0%", "94.2%"]
     answers = [each.answer.removesuffix(" on PDDLGym problems.") for each in questions]
-    assert answers == ["Yes", "Yes", "The reverse", "Yes", "No effect", "No effect"]
+    assert answers == [
+        *("Yes, by 30.0 points", "Yes, by 30.0 points", "The reverse, by 10.0 points"),
+        *("Yes, by 7.0 points", "No effect", "No effect"),
+    ]
     for question, change in zip(questions, ("+40.0", "+30.0", "+10.0", "−7.0"), strict=False):
         assert f"{change} points" in question.findings[0][1]
 

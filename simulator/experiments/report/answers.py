@@ -35,8 +35,9 @@ def verdict(panels: Sequence[Panel], difference: Callable[[Panel], Figures]) -> 
             word = "Yes" if mean.sign > 0 else "The reverse"
         else:
             word = "No clear effect" if mean.varies else "No effect"
-        found.setdefault(word, []).append(in_prose(panel))
-    return " ".join(f"{word} on {listed(names)}." for word, names in sorted(found.items())[::-1])
+        size = f"by {100 * abs(mean.value):.1f} points " * (word in ("Yes", "The reverse"))
+        found.setdefault(word + "," * bool(size), []).append(f"{size}on {in_prose(panel)}")
+    return " ".join(f"{word} {listed(names)}." for word, names in sorted(found.items())[::-1])
 
 
 def modes(panel: Panel, grid: str, points: Sequence[Mapping[str, float]]) -> list[Line]:

@@ -151,14 +151,13 @@ def gains(panels: Sequence[Panel], chosen: Callable[[Panel], Sequence[Line]]) ->
         axes.vlines(places, before[order], after[order], color=SLATE if named else FAINT, lw=1)
         for (label, style, _), each in zip(chosen(panel), values, strict=True):
             marker = style.marker or "_"
-            size = {"o": 5, "s": 7.5, "_": 12}[marker] / (1 if named else 3)  # the smaller on top
-            axes.plot(
-                each[order], marker, color=style.color, ms=size, zorder=20 - size, label=label
-            )
+            size, layer = {"s": (7.5, 3), "o": (5, 4), "_": (12, 5)}[marker]
+            size /= 1 if named else 3
+            axes.plot(each[order], marker, color=style.color, ms=size, zorder=layer, label=label)
         names = [_safe(panel.worlds[at].name.removeprefix("problem"), 14) for at in order]
         turned = 90 * (sum(map(len, names)) > 120 / len(panels))
         axes.set_xticks(places[: len(names) * named], names * named, fontsize=8.5, rotation=turned)
-        axes.set(xlabel="Worlds, by ceiling", xlim=(-0.6, len(names) - 0.4))
+        axes.set(xlabel="In order of ceiling", xlim=(-0.6, len(names) - 0.4))
         axes.grid(axis="y")
         _percent(axes)
     grid[0, 0].set_ylabel("Success")

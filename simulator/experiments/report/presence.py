@@ -61,10 +61,12 @@ def shift(panels: Sequence[Panel]) -> Section:
 
     def finding(panel: Panel) -> str:
         (believed, true), loss = max(losses(panel).items(), key=lambda e: Mean.of(e[1]).value)
+        planless = panel.one("shift", presence=believed, run_presence=true).known_success == 0
+        cause = f" In {planless.mean():.0%} of those cases no sample gave a plan at all."
         return (
             f"Against a plan chosen under the true presence, the mean change is "
             f"{points(-mean_loss(panel))}. The worst is {points(-loss)}, for a plan chosen under "
-            f"{believed:g} and run under {true:g}."
+            f"{believed:g} and run under {true:g}.{cause * bool(planless.any())}"
         )
 
     axes = ("Presence when chosen", chosen), ("Presence when run", run)

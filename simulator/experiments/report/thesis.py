@@ -16,6 +16,7 @@ from simulator.experiments.report.parts import (
     Cell,
     Section,
     Table,
+    amount,
     counted,
     listed,
     percent,
@@ -154,6 +155,10 @@ def _differences(panels: Sequence[Panel], certain: Sequence[Panel]) -> list[tupl
                 f" With the other {len(other.worlds):,} counted in, robust selection reaches "
                 f"{percent(robust)}, and the ceiling is {percent(most)}."
             )
+        text += (
+            f" Its robust plans also take {PRINTED[ROBUST].steps} steps, and ours "
+            f"{amount(ROBUST.within(panel).steps)}: it may have used another problem."
+        )
         beyond = Mean.of(most).value < PRINTED_ROBUST
         lead = "Its prior rules out 92% here" if beyond else "Its prior limits every plan"
         remarks.append((lead, text))
@@ -165,6 +170,6 @@ def _differences(panels: Sequence[Panel], certain: Sequence[Panel]) -> list[tupl
     text = (
         "A plan made for one sample carries no spare block, and selection can only choose among "
         f"such plans. A search {search}over plans with spares, which skip their misses and never "
-        f"replan, reaches {hedged}."
+        f"replan, reaches {hedged}. A longer search may find more."
     )
     return [*remarks, ("Selection cannot hedge", text)]
