@@ -12,6 +12,7 @@ from simulator.planning.task import Plan
 from simulator.robust.hedge import Hedged
 from simulator.robust.ranking import Ranking, Strategy
 from simulator.session.jobs import Jobs
+from simulator.session.pins import Pins
 from simulator.session.settings import Settings
 from simulator.session.work import Ranked, bounds_job, rank_job, unseen_job
 from simulator.uncertainty.world import World
@@ -40,7 +41,7 @@ class Row(NamedTuple):
 class Analysis:
     def __init__(self, jobs: Jobs, world: World, settings: Settings) -> None:
         self.jobs, self.world, self.settings = jobs, world, settings
-        self.pins: dict[Plan, str] = {}  # the user's own plans, with their titles
+        self.pins = Pins()
         self.ranking: Ranking | None = None
         self.lack = ""
         self.unseen: dict[Plan, Estimate] = {}
@@ -83,6 +84,16 @@ class Analysis:
     def reweigh(self, settings: Settings) -> None:
         self.settings = settings
         self._show(self.ranking and self.ranking.weighted(settings.weights))
+        self.pins.forget_figures()
+        self.note_pins()
+
+    def note_pins(self) -> None:
+        """Give each pin the figures that it still lacks."""
+        for row in self._ranked_rows if self.current and not self.waiting else ():
+            if pin := self.pins.get(row.plan):
+                pin.score = row.score if pin.score is None else pin.score
+                if pin.success is None and row.plan in self.unseen:
+                    pin.success = self.unseen[row.plan].value
 
     def cancel(self) -> None:
         for lane in ("rank", "slow-unseen", "slow-bounds"):
@@ -95,12 +106,18 @@ class Analysis:
         if "rank" in self._due and (not jobs["rank"].busy or self._ranking_for > GRACE):
             self._due.remove("rank")
             self._ranking_for = self.progress = 0
-            jobs["rank"].submit(partial(rank_job, world, settings, list(self.pins)), self._ranked)
+            jobs["rank"].submit(
+                partial(rank_job, world, settings, self.pins.fitting(world.task)), self._ranked
+            )
+        if self.ranking and not self.current and not self.working_on("rank"):
+            self._show(None)  # the new ranking failed, and the old one must not pass for it
         if not self.current or self._quiet < QUIET:
             return
         if "unseen" in self._due and not jobs["rank"].busy:
             self._due.remove("unseen")
-            plans = dict.fromkeys([*self.pins, *(row.plan for row in self._ranked_rows)])
+            plans = sorted(
+                (row.plan for row in self._ranked_rows), key=lambda p: p not in self.pins
+            )
             job = partial(unseen_job, world, settings, [p for p in plans if p not in self.unseen])
             jobs["slow-unseen"].submit(job, self._measured)
         if "bounds" in self._due:
@@ -134,7 +151,7 @@ class Analysis:
     def _ranked_rows(self) -> list[Row]:
         return [
             Row(
-                self.pins.get(each.plan) or f"Plan {each.number}",
+                self.pins[each.plan].title if each.plan in self.pins else f"Plan {each.number}",
                 each.plan,
                 each.runs,
                 each.runs.rate,
@@ -164,6 +181,7 @@ class Analysis:
             weights = self.settings.weights
             self._show(ranking if ranking.weights == weights else ranking.weighted(weights))
             self.current = "rank" not in self._due
+            self.note_pins()
             self.progress = len(ranking.candidates) / max(1, len(ranking.candidates) + self.waiting)
         else:
             self.progress = result
@@ -171,6 +189,7 @@ class Analysis:
     def _measured(self, result: dict[Plan, Estimate] | float) -> None:
         if isinstance(result, dict):
             self.unseen |= result
+            self.note_pins()
 
     def _bounded(self, result: Estimate | Hedged | float) -> None:
         if isinstance(result, Estimate):

@@ -58,8 +58,6 @@ class Session:
         self.document, self.sample = document, sample
         self.analysis = Analysis(self.jobs, world, self.settings)
         self.analysis.cancel()
-        self.before: dict[Plan, float] = {}  # each pinned plan's score when it was pinned
-        self.before_truth: dict[Plan, float] = {}
         self._choice: tuple[Plan, bool] | None = None  # a plan, and whether it is the hedged one
         self._unkept: float | None = 0 if document.dirty else None
         self.run: Run | None = None
@@ -75,13 +73,22 @@ class Session:
     @property
     def row(self) -> Row | None:
         """The chosen plan. Until the user chooses, it is the best."""
-        plan, hedged = self._choice or (self.run.plan if self.run else None, False)
-        rows = (r for r in self.analysis.rows if r.hedged == hedged and (hedged or r.plan == plan))
-        return next(rows, self.analysis.best)
+        running = (row for row in self.analysis.rows if self.run and row.plan == self.run.plan)
+        return self._chosen_row() or next((r for r in running if not r.hedged), self.analysis.best)
 
-    @property
-    def _chosen_is_scored(self) -> bool:
-        return (row := self.row) is not None and (row.plan, row.hedged) == self._choice
+    def _chosen_row(self) -> Row | None:
+        plan, hedged = self._choice or (None, False)
+        rows = (r for r in self.analysis.rows if r.hedged == hedged and (hedged or r.plan == plan))
+        return next(rows, None)
+
+    def _outdated(self) -> bool:
+        """Whether another plan should be running. One that is still improving is waited for."""
+        run, row = self.run, self._chosen_row() or self.analysis.best
+        if not run or not row or row.plan == run.plan or run.sabotage or run.start is not None:
+            return False
+        if row.hedged:
+            return run.settings.on_fail is not OnFail.SKIP or not self.analysis.working_on("bounds")
+        return row is not self.analysis.best or not self.analysis.waiting
 
     @property
     def busy(self) -> bool:
@@ -94,15 +101,9 @@ class Session:
         self.jobs.poll()
         if not self.analysis.current:
             return
-        for row in self.analysis.rows if self.analysis.pins else ():
-            if row.plan in self.analysis.pins and row.score is not None:
-                self.before.setdefault(row.plan, row.score)
-                if truth := self.analysis.truth(row):
-                    self.before_truth.setdefault(row.plan, truth.value)
-        best, run = self.analysis.best, self.run
-        if run and best and best.plan != run.plan and not (self._choice or self.analysis.waiting):
+        if self._outdated():
             self._drop_run()
-        if self.run is None and (self.analysis.ready or (self._choice and self._chosen_is_scored)):
+        if self.run is None and (self.analysis.ready or self._chosen_row()):
             self._play(self._new_run())
 
     def settle(self) -> None:
@@ -129,7 +130,7 @@ class Session:
         world = self._build(self.document, source, self.settings)
         row = self.row
         if row and not row.hedged and self.analysis.current and not self.document.history.past:
-            self.pin(row.plan, self.analysis.pins.get(row.plan, "Original"))
+            self.pin(row.plan, "" if row.plan in self.analysis.pins else "Original")
         self.document.history.change(source, stroke)
         self._edited(world)
 
@@ -153,14 +154,14 @@ class Session:
             return
         if changes.keys() & {"presence", "keep_types"}:
             world = self._build(self.document, self.document.source, settings)
-        self.settings, self.before, self.before_truth = settings, {}, {}
+        self.settings = settings
+        self.analysis.pins.forget_figures()
         if self.sample is not None:
             self.sample = min(self.sample, settings.samples - 1)
-        self.analysis.change(world, settings)
-        self._drop_run()
+        self._reanalyse(world)
 
     def reweigh(self, weights: Weights) -> None:
-        self.settings, self.before = replace(self.settings, weights=weights), {}
+        self.settings = replace(self.settings, weights=weights)
         self.analysis.reweigh(self.settings)
 
     # Plans and runs
@@ -175,23 +176,14 @@ class Session:
 
     def pin(self, plan: Plan, title: str = "") -> None:
         """Keep a plan among those ranked, whatever becomes of the world, and choose it."""
-        pins = self.analysis.pins
-        names = (f"Mine {number}" for number in range(1, len(pins) + 2))
-        pins[plan] = title or pins.get(plan) or next(n for n in names if n not in pins.values())
-        for row in self.analysis.rows if self.analysis.current else ():
-            if row.plan == plan and row.score is not None:
-                self.before[plan] = row.score
-                if truth := self.analysis.truth(row):
-                    self.before_truth[plan] = truth.value
+        self.analysis.pins.add(plan, title)
+        self.analysis.note_pins()
         self._choice = (plan, False)
-        self.analysis.change(self.world, self.settings)
-        self._drop_run()
+        self._reanalyse(self.world)
 
     def unpin(self, plan: Plan) -> None:
-        for table in (self.analysis.pins, self.before, self.before_truth):
-            table.pop(plan, None)
-        self.analysis.change(self.world, self.settings)
-        self._drop_run()
+        del self.analysis.pins[plan]
+        self._reanalyse(self.world)
 
     def sabotage(self, cell: Cell, kind: str) -> None:
         if self.run and self.run.episode:
@@ -248,17 +240,16 @@ class Session:
         self.clock.load(0)
         self.clock.restart()
 
-    def _edited(self, world: World) -> None:
-        for plan in list(self.analysis.pins):
-            try:
-                for action in set(plan):
-                    world.task.spell(action[1:-1].split())
-            except InputError:
-                title = self.analysis.pins.pop(plan)
-                self.notice = f"{title} uses what is no longer in the world, so it is unpinned"
+    def _reanalyse(self, world: World) -> None:
         self.analysis.change(world, self.settings)
-        self._unkept = self._unkept or 0
         self._drop_run()
+
+    def _edited(self, world: World) -> None:
+        pins = self.analysis.pins
+        if len(pins.fitting(world.task)) < len(pins.fitting(self.world.task)):
+            self.notice = "A pinned plan uses what is no longer in the world, and is set aside"
+        self._unkept = self._unkept or 0
+        self._reanalyse(world)
 
     def _keep_draft(self, seconds: float) -> None:
         if self._unkept is None:

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from simulator.execution.simulation import Episode
-from simulator.planning.task import Action, Plan
+from simulator.planning.task import Action, Plan, facts_of
 from simulator.robust.stress import Edit
 from simulator.uncertainty.world import World
 from simulator.world.scene import MapWorld, cell_name, cell_of
 from simulator.world.spec import Cell
 
+# "start" is any plain remark.
 Kind = Literal["start", "gain", "miss", "replan", "sabotage", "success", "failure"]
 
 
@@ -83,7 +85,11 @@ def tell(
         if step.failure and not decision.fatal:
             text = f"{sentence(step.failure)} Skipped."
             beats.append(Beat(index + 1, "miss", text, _cell_in(step.failure)))
-        elif isinstance(world, MapWorld) and not step.failure and not destination(step.action):
+        elif step.failure:
+            continue
+        elif not isinstance(world, MapWorld):
+            beats.append(_change(world, episode, index))
+        elif not destination(step.action):
             beats += _gains(world, episode, index)
     last = len(episode.steps)
     if episode.success:
@@ -106,6 +112,13 @@ def _gains(world: MapWorld, episode: Episode, index: int) -> list[Beat]:
         for item, count in after.inventory.items()
         if verb in texts and count > before.inventory.get(item, 0)
     ]
+
+
+def _change(world: World, episode: Episode, index: int) -> Beat:
+    before, after = (each.state for each in episode.moments[index : index + 2])
+    gained = ", ".join(map(world.task.describe, islice(facts_of(after & ~before), 3)))
+    action = in_words(episode.steps[index].action)
+    return Beat(index + 1, "start", f"{action}: now {gained}" if gained else action)
 
 
 def _cell_in(text: str) -> Cell | None:

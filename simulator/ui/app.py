@@ -20,7 +20,7 @@ from simulator.ui.kit.theme import CONTROL, GAP, PAD, STRONG, THEMES, TIGHT, TIT
 from simulator.ui.kit.ui import Region, Ui
 from simulator.ui.kit.widgets import button
 from simulator.ui.recorder import Recorder
-from simulator.ui.tabs import TABS
+from simulator.ui.tabs import TABS, Opener, tab_for
 from simulator.ui.view import Shell, View
 
 # Sizes in points. Below the least, and above the roomy, everything is scaled to fit.
@@ -35,7 +35,7 @@ class App:
         self.shell = Shell(self.ui, session, self.show)
         self.files = Files(self.shell)
         self.recorder = Recorder(self.shell, self.files)
-        self.closed = False
+        self.closed = self.fullscreen = False
         self.tab = next(iter(TABS))
         self._views: dict[str, View] = {}
         self._notice = ("", 0.0)
@@ -61,12 +61,21 @@ class App:
             if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
                 self._quit()
             elif event.type == pygame.DROPFILE:
-                self.files.open_path(Path(event.file))
+                self._take(Path(event.file))
             elif key := self.ui.handle(event):
                 for command in (*self.view.commands(), *self.commands.values()):
                     if key in command.keys.split() and command.enabled():
                         command.run()
                         break
+
+    def _take(self, path: Path) -> None:
+        """A dropped file goes to the view that reads its kind, or else is a world or a plan."""
+        if tab := tab_for(path):
+            self.show(tab)
+            assert isinstance(self.view, Opener)
+            self.view.open(path)
+        else:
+            self.files.open_path(path)
 
     def frame(self, surface: pygame.Surface, seconds: float) -> None:
         ui = self.ui
@@ -123,6 +132,12 @@ class App:
                 "present",
                 active=lambda: shell.presenting,
             ),
+            Command(
+                "full",
+                "Full screen",
+                "f11",
+                lambda: setattr(self, "fullscreen", not self.fullscreen),
+            ),
             Command("help", "All the keys", "? f1", self._open_help, "help"),
             Command("quit", "Quit", "ctrl+q", self._quit, "cross"),
         ]
@@ -134,8 +149,7 @@ class App:
         storage.save_preferences()
 
     def _open_help(self) -> None:
-        groups = {self.tab: self.view.commands(), "Anywhere": list(self.commands.values())}
-        self.ui.open(Help(groups))
+        self.ui.open(Help(self.tab, self.view.commands(), list(self.commands.values())))
 
     def _open_menu(self) -> None:
         items = [*self.files.commands(), self.commands["record"], *self.files.recent()]

@@ -27,7 +27,9 @@ def _film_job(
 ) -> None:
     from simulator.ui.recording import record  # it imports the app, which imports this
 
-    if session.run and not session.run.episode:
+    if not session.analysis.current:  # the copy has none of the work that was under way
+        session.analysis.change(session.world, session.settings)
+    elif session.run and not session.run.episode:
         session.choose()
     record(session, path, size, presenting, progress=lambda done, total: report(done / total))
     report(path)

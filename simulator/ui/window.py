@@ -45,8 +45,13 @@ def open_window(size: tuple[int, int] | None = None) -> pygame.Window:
 
 def show_frame(window: pygame.Window, app: App, seconds: float) -> None:
     """Take the waiting events, let time pass, and show the result."""
+    was_full = app.fullscreen
     for event in pygame.event.get():
         app.handle(event)
+    if app.fullscreen and not was_full:
+        window.set_fullscreen(desktop=True)
+    elif was_full and not app.fullscreen:
+        window.set_windowed()
     surface = window.get_surface()
     app.ui.density = surface.width / window.size[0]
     app.frame(surface, seconds)

@@ -207,3 +207,14 @@ def test_an_edited_pddlgym_problem_saves_as_pddl_that_pddlgym_loads(drive, tmp_p
         allowed = {each.pddl_str(): each for each in theirs.action_space.all_ground_literals(state)}
         state, reward, *_ = theirs.step(allowed[action])
     assert reward == 1
+
+
+def test_a_pinned_plan_that_leaves_the_map_comes_back_with_undo(drive, lane):
+    user = drive(lane)
+    user.press("2")
+    user.click("columns-")
+    user.settle()
+    assert "Original" not in user.texts
+    user.press("ctrl+z")
+    user.settle()
+    assert user.session.row.title == "Original"

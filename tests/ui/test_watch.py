@@ -1,8 +1,12 @@
+from functools import partial
+
 import pygame
 import pytest
 
 from simulator import api
 from simulator.execution.agent import OnFail
+from simulator.registry import make_planner
+from simulator.session.settings import PlannerChoice
 from simulator.uncertainty.samples import Samples
 from simulator.world.grid import grid_world
 from simulator.world.spec import EventSpec, WorldSpec
@@ -195,3 +199,13 @@ def test_a_domain_with_no_grid_lists_its_facts_and_their_changes(drive, keys_pro
     user.press("b", "end", "left")
     assert "(held)" in user.texts
     assert user.shows("the last step added 1 and deleted 1")
+
+
+def test_a_planner_that_fails_says_so_and_leaves_no_old_figures(drive, lane):
+    user = drive(lane)
+    user.session.planners["broken"] = PlannerChoice("broken", partial(make_planner, "beam"))
+    user.frame()
+    user.click("planner", "planner:broken")
+    user.settle()
+    assert user.shows("needs --model")
+    assert not user.session.analysis.rows

@@ -149,9 +149,14 @@ class Board:
         self.things(scene)
 
     def ghost(self, cell: Cell, odds: Odds) -> None:
-        """A site whose content is not known: the likelier, the more solid."""
-        chance = 1 - odds.get("bare", 0)
-        self.sprite(art.block_sprite(likeliest(odds)), cell, 0.2 + 0.6 * chance)
+        """A site whose content is not known: the likelier, the more solid. Others peep out."""
+        kind, opacity = likeliest(odds), 0.8 - 0.6 * odds.get("bare", 0)
+        self.sprite(art.block_sprite(kind), cell, opacity)
+        if self.size >= LEGIBLE:
+            others = [each for each in odds if each not in (kind, "bare") and odds[each] > 0]
+            corner = self.box(cell).inset(0.2 * self.size)
+            for other, spot in zip(others, (corner.topleft, corner.topright), strict=False):
+                self.canvas.sprite(art.block_sprite(other), spot, 0.42 * self.size, opacity + 0.2)
 
     def odds(self, odds: Mapping[Cell, Odds]) -> None:
         """Each unknown site's chance of its likeliest kind."""

@@ -101,6 +101,8 @@ class Replay:
         for beat in self.beats:
             if 0 <= (age := position - beat.moment + lingered * (position == beat.moment)) < HOLD:
                 self._flourish(board, beat, age, place, position == beat.moment)
+            if beat.kind == "replan" and position == beat.moment:
+                board.speech(place, "Replan!", EMBER, beat.cell)
 
     def _paths(self, board: Board, index: int, place: Point, color: Color) -> None:
         for beat in self.beats:
@@ -141,8 +143,6 @@ class Replay:
             canvas.circle(
                 board.center(beat.cell), min(size, 90) * (0.45 + 0.6 * pulse), color, 5 - 4 * pulse
             )
-        if beat.kind == "replan" and now:
-            board.speech(place, "Replan!", EMBER, beat.cell)
 
     @staticmethod
     def _sparks(

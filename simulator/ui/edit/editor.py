@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 from simulator.errors import InputError
 from simulator.session.document import Source
 from simulator.session.story import sentence
+from simulator.ui.kit.commands import Command
 from simulator.ui.kit.layout import Box
 from simulator.ui.kit.theme import BODY, GAP, SMALL, TIGHT
 from simulator.ui.kit.ui import Region, Ui
@@ -30,6 +31,8 @@ class Editor(Protocol):
         """The inspector's forms by title. Each cuts what it uses off the top of its box."""
 
     def brushes(self) -> Sequence[Brush]: ...
+
+    def commands(self) -> Sequence[Command]: ...
 
     def chosen(self, brush: str) -> None: ...
 

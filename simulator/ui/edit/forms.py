@@ -124,20 +124,9 @@ class Forms:
     def site(self, box: Box) -> None:
         ui, spec = self.ui, self.spec
         letters = [*spec.sites, *spec.displaced]
-        for place, (label, tip, displaced) in zip(
-            box.cut_top(CONTROL, GAP).columns(2, TIGHT),
-            (
-                ("Site", "A new kind of site, each drawn on its own", False),
-                ("Displaced", "New sites of which exactly so many hold a block", True),
-            ),
-            strict=True,
-        ):
-            button(
-                ui,
-                place,
-                Command(f"add:{label}", tip, "", partial(self.add_site, displaced), "plus"),
-                label,
-            )
+        places = box.cut_top(CONTROL, GAP).columns(2, TIGHT)
+        for place, (label, command) in zip(places, self.new_sites().items(), strict=True):
+            button(ui, place, command, label)
         if not letters:
             form_note(
                 ui,
@@ -157,7 +146,17 @@ class Forms:
         ui.text(f"Site {letter}, on {counted(spec.count(letter), 'cell')}", head, STRONG)
         (self._displaced if letter in spec.displaced else self._odds)(box, letter)
 
-    def add_site(self, displaced: bool) -> None:
+    def new_sites(self) -> dict[str, Command]:
+        kinds = (
+            ("Site", "New sites, each drawn on its own", "n", False),
+            ("Displaced", "New sites that share k blocks", "shift+n", True),
+        )
+        return {
+            label: Command(f"add:{label}", tip, key, partial(self._add_site, displaced), "plus")
+            for label, tip, key, displaced in kinds
+        }
+
+    def _add_site(self, displaced: bool) -> None:
         spec, letter = edits.add_site(self.spec, displaced)
         self._edit(lambda _: spec)
         self.choose(letter)

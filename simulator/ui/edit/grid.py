@@ -6,6 +6,7 @@ from simulator.ui.board.board import likeliest
 from simulator.ui.edit.editor import Brush, apply
 from simulator.ui.edit.forms import Forms
 from simulator.ui.kit import art
+from simulator.ui.kit.commands import Command
 from simulator.ui.kit.layout import Box
 from simulator.ui.kit.widgets import percent
 from simulator.ui.view import Shell
@@ -41,6 +42,9 @@ class GridEditor:
                 for key in (THESIS_SITE, *spec.sites, *spec.displaced)
             ),
         ]
+
+    def commands(self) -> Sequence[Command]:
+        return list(self.forms.new_sites().values())
 
     def chosen(self, brush: str) -> None:
         if brush in (*self.forms.spec.sites, *self.forms.spec.displaced):

@@ -36,6 +36,12 @@ class MinecraftEditor:
             Brush(HOME, "home", "Where the goal has the agent stand"),
         ]
 
+    def commands(self) -> Sequence[Command]:
+        kept = self.shell.session.settings.keep_types
+        toggle = partial(self.shell.session.configure, keep_types=not kept)
+        title = "Keep or redraw blocks' kinds"
+        return [Command("keep-types", title, "n", toggle, "check" * kept, active=lambda: kept)]
+
     def chosen(self, brush: str) -> None:
         """No brush has a form of its own."""
 
@@ -55,18 +61,14 @@ class MinecraftEditor:
         return ", ".join(edits.blocks_at(self.problem, cell)) or "Ground"
 
     def _world(self, box: Box) -> None:
-        ui, session = self.shell.ui, self.shell.session
+        ui = self.shell.ui
         rows, columns = edits.size_of(self.problem)
         line = form_line(ui, box, "Rows")
         stepper(ui, line, "rows", rows, lambda n: self._edit(edits.resize, n, columns), 1)
         line = form_line(ui, box, "Columns")
         stepper(ui, line, "columns", columns, lambda n: self._edit(edits.resize, rows, n), 1)
         box.cut_top(GAP)
-        kept = session.settings.keep_types
-        toggle = Command(
-            "keep-types", "", "", partial(session.configure, keep_types=not kept), "check" * kept
-        )
-        button(ui, box.cut_top(CONTROL, GAP), toggle, "Keep each block's kind", primary=kept)
+        button(ui, box.cut_top(CONTROL, GAP), self.commands()[0], "Keep each block's kind")
         form_note(
             ui,
             box,

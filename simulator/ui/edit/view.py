@@ -88,6 +88,7 @@ class EditView:
             ),
             Command("next-brush", "Next brush", "] right", partial(self._turn_brush, 1)),
             Command("last-brush", "Previous brush", "[ left", partial(self._turn_brush, -1)),
+            *self.editor.commands(),
             Command("form", "Next form", "f", self._next_form),
             Command("undo", "Undo", "ctrl+z", session.undo, "undo", lambda: history.past),
             Command(
@@ -186,7 +187,8 @@ class EditView:
         truth = row and session.analysis.truth(row)
         if not row or not truth:
             return Beat(0, "start", "Scoring…" if session.busy else "No plan was found.")
-        was = truth.value if row.hedged else session.before_truth.get(row.plan, truth.value)
+        pin = None if row.hedged else session.analysis.pins.get(row.plan)
+        was = pin.success if pin and pin.success is not None else truth.value
         text = f"{row.title} succeeds {estimate(truth)}"
         if abs(truth.value - was) < 0.0005:
             return Beat(0, "start", f"{text} of the time.")

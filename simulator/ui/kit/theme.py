@@ -54,7 +54,7 @@ class Theme:
 
     @property
     def faint(self) -> Color:
-        return mix(self.panel, self.muted, 0.5)
+        return mix(self.panel, self.muted, 0.62)
 
     def wash(self, color: Color, share: float = 0.16) -> Color:
         """A hint of a colour on a panel."""

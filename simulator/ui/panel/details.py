@@ -9,16 +9,16 @@ from simulator.robust.stress import Stress
 from simulator.session.session import Session
 from simulator.session.story import counted, edit_in_words
 from simulator.ui.kit.commands import Command
-from simulator.ui.kit.layout import Box, Point
+from simulator.ui.kit.layout import Box, Point, clamp
 from simulator.ui.kit.scroll import scrolling
 from simulator.ui.kit.theme import BODY, CONTROL, GAP, LABEL, PAD, SMALL, STRONG, TIGHT
 from simulator.ui.kit.ui import Region, Ui
 from simulator.ui.kit.widgets import button, labelled_slider, meter, percent, row, spinner
 
 WEIGHTS = {
-    "success": "How much succeeding in many samples counts",
-    "efficiency": "How much taking few steps counts",
-    "replans": "How much needing few replans counts",
+    "success": ("How much succeeding in many samples counts", "g"),
+    "efficiency": ("How much taking few steps counts", "h"),
+    "replans": ("How much needing few replans counts", "j"),
 }
 STRATEGIES = {
     Strategy.COUNT: ("most wins", "The plan that succeeds in the most samples"),
@@ -27,15 +27,35 @@ STRATEGIES = {
 }
 
 
-def weights_page(ui: Ui, box: Box, session: Session) -> None:
-    def change(name: str, share: float) -> None:
-        session.reweigh(replace(session.settings.weights, **{name: round(share, 2)}))
+def _set_weight(session: Session, name: str, weight: float) -> None:
+    session.lens.detail = "Weights"
+    session.reweigh(replace(session.settings.weights, **{name: round(clamp(weight, 0, 1), 2)}))
 
+
+def weight_commands(session: Session) -> list[Command]:
+    def nudge(name: str, by: float) -> None:
+        _set_weight(session, name, getattr(session.settings.weights, name) + by)
+
+    return [
+        Command(f"{way}:{name}", f"{way} weight on {name}", shift + key, partial(nudge, name, by))
+        for name, (_, key) in WEIGHTS.items()
+        for way, shift, by in (("More", "", 0.05), ("Less", "shift+", -0.05))
+    ]
+
+
+def weights_page(ui: Ui, box: Box, session: Session) -> None:
     foot = box.cut_bottom(62, TIGHT)
-    for (name, tip), line in zip(WEIGHTS.items(), box.rows(3), strict=True):
+    for (name, (about, key)), line in zip(WEIGHTS.items(), box.rows(3), strict=True):
         weight, line = getattr(session.settings.weights, name), line.middle(line.w, min(line.h, 32))
+        tip = f"{about}. Keys: {key.upper()}, Shift+{key.upper()}"
         labelled_slider(
-            ui, line, name.capitalize(), f"{weight:.2f}", weight, partial(change, name), tip
+            ui,
+            line,
+            name.capitalize(),
+            f"{weight:.2f}",
+            weight,
+            partial(_set_weight, session, name),
+            tip,
         )
     ui.text("Other ways to choose", foot.cut_top(20), SMALL, ui.theme.muted)
     picks = session.analysis.selections

@@ -24,7 +24,7 @@ def _cell(icon: str, color: Color, size: tuple[int, int], theme: Theme) -> pygam
     tile = Box(0, 0, size[0] - 1, size[1] - 1)
     canvas.fill(tile, color if icon == "check" else theme.wash(color, 0.22), radius=2)
     if icon != "check":
-        canvas.icon(icon, tile.center, color, 1.15 * min(tile.size), weight=3.2)
+        canvas.icon(icon, tile.center, color, min(1.15 * tile.w, 0.9 * tile.h), weight=3.2)
     return canvas.surface
 
 
@@ -37,15 +37,16 @@ def matrix(ui: Ui, box: Box, session: Session) -> None:
     shown = min(count, int((box.w - labels) // NARROWEST))
     first = _first_sample(ui, box.cut_bottom(20, 2), session, shown, count)
     pitch = ui.px(min(40, (box.w - labels) / shown) - 0.49 / ui.scale)
+    height = int(clamp(box.h / len(rows), LINE, 2 * LINE))
     follow = next((at for at, each in enumerate(rows) if each is chosen), None)
-    for index, line in scrolled(ui, box, "matrix", len(rows), LINE, follow=follow):
+    for index, line in scrolled(ui, box, "matrix", len(rows), height, follow=follow):
         plan = rows[index]
         ink = theme.accent if plan is chosen else theme.muted
         ui.text(plan.title, line.cut_left(labels).inset(0, 1), SMALL, ink)
         rect = ui.rect(line)
         for sample in range(first, first + shown):
             if icon := verdict(analysis, plan, sample):
-                image = _cell(icon, verdict_color(ui, icon), (pitch, ui.px(LINE)), theme)
+                image = _cell(icon, verdict_color(ui, icon), (pitch, ui.px(height)), theme)
                 ui.surface.blit(image, (rect.x + (sample - first) * pitch, rect.y))
         width = pitch / ui.scale
         under = first + int(clamp((ui.mouse[0] - line.x) // width, 0, shown - 1))
@@ -55,7 +56,7 @@ def matrix(ui: Ui, box: Box, session: Session) -> None:
         hovered = ui.add(Region(f"matrix:{index}", Box(line), tip, click=click))
         for marked, lit in ((session.sample, plan is chosen), (under, hovered)):
             if lit and marked is not None and first <= marked < first + shown:
-                spot = Box(line.x + (marked - first) * width - 1, line.y, width + 1, LINE - 1)
+                spot = Box(line.x + (marked - first) * width - 1, line.y, width + 1, height - 1)
                 ui.outline(spot, theme.text, radius=2, width=2)
 
 

@@ -51,9 +51,9 @@ def plan_table(ui: Ui, box: Box, session: Session) -> None:
         ui.text(
             "Planning in each sample…" if busy else "No plans", box, BODY, theme.muted, "center"
         )
-    waiting = analysis.waiting * analysis.working_on("rank")
+    unscored = analysis.waiting * analysis.working_on("rank")
     follow = next((at for at, each in enumerate(rows) if each is chosen), None)
-    for index, line in scrolled(ui, box, "plans", len(rows) + waiting, ROW, follow=follow):
+    for index, line in scrolled(ui, box, "plans", len(rows) + unscored, ROW, follow=follow):
         if index < len(rows):
             _plan(ui, line, session, rows[index], chosen)
         else:
@@ -68,7 +68,7 @@ def _cells(line: Box) -> list[Box]:
 
 def _plan(ui: Ui, box: Box, session: Session, plan: Row, chosen: Row | None) -> None:
     analysis, theme = session.analysis, ui.theme
-    truth, pinned = analysis.truth(plan), plan.plan in analysis.pins and not plan.hedged
+    truth, pin = analysis.truth(plan), None if plan.hedged else analysis.pins.get(plan.plan)
     click = partial(session.choose, plan)
     row(
         ui, Region(f"plan:{plan.title}", Box(box), _tip(session, plan), click=click), plan is chosen
@@ -79,15 +79,14 @@ def _plan(ui: Ui, box: Box, session: Session, plan: Row, chosen: Row | None) -> 
     ui.text("" if plan.score is None else f"{plan.score:.2f}", score, BODY, theme.muted, "right")
     ui.text(percent(plan.rate.value), on_samples, BODY, align="right")
     _figure(ui, in_truth, truth, color, analysis.working_on("unseen"))
-    icon = "shield" if plan.hedged else "pin" if pinned else "star" * (plan is analysis.best)
+    icon = "shield" if plan.hedged else "pin" if pin else "star" * (plan is analysis.best)
     if icon:
         ui.icon(icon, top.cut_left(18, 6).center, theme.hedge if plan.hedged else theme.accent)
     ui.text(plan.title, top, STRONG)
 
     _bar(ui, bottom.cut_right(108, GAP), truth, plan.rate, analysis.ceiling, color)
-    before = session.before.get(plan.plan) if pinned else None
+    before, was = (pin.score, pin.success) if pin else (None, None)
     moved = 0 if before is None or plan.score is None else round(plan.score - before, 2)
-    was = session.before_truth.get(plan.plan) if pinned else None
     shifted = 0 if was is None or truth is None else round(100 * (truth.value - was))
     if moved or shifted:
         ink = theme.good if (moved or shifted) > 0 else theme.bad

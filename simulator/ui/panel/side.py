@@ -9,7 +9,7 @@ from simulator.ui.kit.commands import Command
 from simulator.ui.kit.layout import Box, clamp
 from simulator.ui.kit.theme import CONTROL, GAP, LABEL, SMALL, TIGHT
 from simulator.ui.kit.widgets import button, choices, dropdown, panel, segmented
-from simulator.ui.panel.details import hedge_page, stress_page, weights_page
+from simulator.ui.panel.details import hedge_page, stress_page, weight_commands, weights_page
 from simulator.ui.panel.matrix import matrix
 from simulator.ui.panel.plans import plan_table
 from simulator.ui.view import Shell
@@ -50,6 +50,7 @@ class SidePanel:
                 lambda: session.row,
                 lambda: self._pinned,
             ),
+            *weight_commands(session),
         ]
 
     @property

@@ -59,12 +59,12 @@ def headline(ui: Ui, box: Box, beat: Beat) -> None:
         ui.paragraph(beat.text, inside.middle(inside.w, 2 * LABEL.leading), LABEL)
 
 
-def goal_chips(ui: Ui, box: Box, goals: Sequence[GoalPart]) -> None:
-    """What the goal asks for, cut off the right of the box."""
+def goal_chips(ui: Ui, box: Box, goals: Sequence[GoalPart], alone: bool = False) -> None:
+    """What the goal asks for, cut off the right of the box. Unless `alone`, the bag keeps room."""
     theme = ui.theme
     labels = [f"{label} {have}/{need}" if need > 1 else label for label, have, need in goals]
     met = [part.have >= part.need for part in goals]
-    if sum(ui.width(label, STRONG) + 40 for label in labels) > box.w - 190:
+    if sum(ui.width(label, STRONG) + 40 for label in labels) > box.w - (46 if alone else 170):
         labels, met = [f"{sum(met)} of {len(met)} parts"], [all(met)]
     for label, done in reversed(list(zip(labels, met, strict=True))):
         chip = box.cut_right(ui.width(label, STRONG) + 36, TIGHT)
@@ -75,7 +75,7 @@ def goal_chips(ui: Ui, box: Box, goals: Sequence[GoalPart]) -> None:
         else:
             ui.circle(center, 7, theme.muted, ring=1.5)
         ui.text(label, chip, STRONG)
-    ui.text("GOAL", box.cut_right(46), LABEL, theme.muted)
+    ui.text("GOAL", box if alone else box.cut_right(46), LABEL, theme.muted)
 
 
 def bag(ui: Ui, box: Box, scene: Scene) -> None:
@@ -94,6 +94,16 @@ def bag(ui: Ui, box: Box, scene: Scene) -> None:
             ui.text(count, slot, STRONG)
 
 
+def steps_width(ui: Ui, run: Run | None) -> float:
+    """What the list of steps needs to show its longest action whole."""
+    longest = (
+        max(map(in_words, set(run.episode.actions)), key=len, default="")
+        if run and run.episode
+        else ""
+    )
+    return ui.width(longest, SMALL) + 90
+
+
 def step_list(ui: Ui, box: Box, run: Run | None, clock: Playback) -> None:
     """Every action of the run. Those of a plan that was cut short follow, greyed."""
     inside, theme = panel(ui, box, "Steps"), ui.theme
@@ -109,14 +119,15 @@ def step_list(ui: Ui, box: Box, run: Run | None, clock: Playback) -> None:
     ):
         click = partial(clock.seek, index + 1)
         step = steps[index] if index < len(steps) else None
-        tip = step.failure if step else "Never reached"
+        tip = (step.failure or step.action) if step else "Never reached"
         row(ui, Region(f"step:{index + 1}", Box(line), tip, click=click), chosen=index == current)
         ui.text(str(index + 1), line.cut_left(30, GAP), SMALL, theme.muted, "right")
         if step and (step.failure or step.decision.replanned):
             icon = "cross" if step.failure else "alert"
             ui.badge(icon, line.cut_right(24).center, theme.bad, theme.panel, 15)
         ink = theme.faint if not step else theme.text if index <= current else theme.muted
-        ui.text(in_words(actions[index]), line, BODY if line.w > 150 else SMALL, ink)
+        words = in_words(actions[index])
+        ui.text(words, line, BODY if ui.width(words) <= line.w else SMALL, ink)
 
 
 def log(ui: Ui, box: Box, run: Run | None, clock: Playback) -> None:

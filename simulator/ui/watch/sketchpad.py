@@ -8,8 +8,9 @@ from simulator.ui.board.board import Board
 from simulator.ui.kit.commands import Command
 from simulator.ui.kit.layout import Box
 from simulator.ui.kit.overlays import Menu
-from simulator.ui.kit.theme import AQUA, BODY, CONTROL, GAP, PAPER, STRONG, TIGHT
-from simulator.ui.kit.widgets import button, button_width
+from simulator.ui.kit.scroll import scrolled
+from simulator.ui.kit.theme import AQUA, BODY, CONTROL, GAP, PAD, PAPER, SMALL, STRONG, TIGHT
+from simulator.ui.kit.widgets import button, button_width, caption
 from simulator.ui.view import Shell
 from simulator.ui.watch.facts import fact_list, goal_progress, true_facts
 from simulator.ui.watch.narration import bag, goal_chips
@@ -94,6 +95,9 @@ class Sketchpad:
             fact_list(ui, box, "sketch-facts", true_facts(world, sketch.state, sketch.state))
             goal_chips(ui, foot, goal_progress(world, sketch.state))
             return
+        spare = box.h - box.w * self._prior.rows / self._prior.columns - GAP
+        if spare > 70:
+            self._steps(box.cut_bottom(spare, GAP))
         board, cells = self.board, route(self._prior.agent, sketch.plan)
         with board.showing(ui, box, self._prior):
             board.path(cells, AQUA)
@@ -108,6 +112,21 @@ class Sketchpad:
         scene = world.scene(sketch.state)
         goal_chips(ui, foot, scene.goals)
         bag(ui, foot, scene)
+
+    def _steps(self, box: Box) -> None:
+        ui, plan = self.ui, self.sketch.plan
+        caption(ui, box.cut_top(24), "Steps", "Space picks, C crafts, Backspace takes back")
+        ui.outline(box, ui.theme.line)
+        if not plan:
+            ui.text("None yet", box, BODY, ui.theme.faint, "center")
+        inside = box.inset(PAD, 6)
+        longest = max(map(ui.width, map(in_words, set(plan))), default=0)
+        columns = max(1, int(inside.w // (longest + 44)))
+        for index, line in scrolled(
+            ui, inside, "sketch", len(plan), 24, columns=columns, follow=len(plan) - 1
+        ):
+            ui.text(str(index + 1), line.cut_left(28, GAP), SMALL, ui.theme.muted, "right")
+            ui.text(in_words(plan[index]), line)
 
     def _advice(self) -> str:
         sketch, limit = self.sketch, self.sketch.world.max_steps

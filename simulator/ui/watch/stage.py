@@ -73,15 +73,18 @@ class Stage:
             art.block_sprite(self._kind),
         )
 
-    def draw(self, box: Box) -> None:
+    def draw(self, box: Box, belongings: Box | None = None) -> None:
+        """The bag and the goal share the last line, unless they are given a box of their own."""
         ui, session, world = self.ui, self.session, self.session.world
         run, index = session.run, session.clock.index
-        foot = box.cut_bottom(CONTROL, GAP)
+        carried, foot = (
+            belongings.rows(2, GAP) if belongings else [box.cut_bottom(CONTROL, GAP)] * 2
+        )
         headline(ui, box.cut_bottom(42, GAP), self._news(run))
         if isinstance(world, MapWorld):
             scene = self._map(box, world, run)
-            goal_chips(ui, foot, scene.goals)
-            bag(ui, foot, scene)
+            goal_chips(ui, foot, scene.goals, alone=bool(belongings))
+            bag(ui, carried, scene)
             return
         moments = run.episode.moments if run and run.episode else ()
         now = moments[index].state if moments else world.start.state
@@ -90,7 +93,7 @@ class Stage:
         else:
             facts = true_facts(world, moments[max(0, index - 1)].state if moments else now, now)
         fact_list(ui, box, "facts", facts)
-        goal_chips(ui, foot, goal_progress(world, now))
+        goal_chips(ui, foot, goal_progress(world, now), alone=True)
 
     def _news(self, run: Run | None) -> Beat:
         """The latest beat while it is fresh, and after that the action under way."""

@@ -12,12 +12,12 @@ from simulator.ui.panel.side import WIDTH, SidePanel
 from simulator.ui.timeline import playback_commands, transport
 from simulator.ui.view import Shell
 from simulator.ui.watch.gallery import Gallery
-from simulator.ui.watch.narration import log, marks, step_list
+from simulator.ui.watch.narration import log, marks, step_list, steps_width
 from simulator.ui.watch.sketchpad import Sketchpad
 from simulator.ui.watch.stage import Stage
 from simulator.world.scene import MapWorld
 
-GALLERY_WIDTH, LISTS_WIDTH, LISTS_HEIGHT = 184, 216, 122
+GALLERY_WIDTH, LISTS_WIDTH, LISTS_HEIGHT = 184, 208, 122
 LENSES = {False: "The sample as it is", True: "What the agent has seen, and its odds for the rest"}
 TRIMMINGS = 190  # the height of what the stage draws around its map
 
@@ -77,39 +77,41 @@ class WatchView:
 
     def draw(self, box: Box) -> None:
         ui, session, run = self.ui, self.session, self.session.run
-        self.side.draw(box.cut_right(WIDTH, GAP))
-        if not self.shell.presenting:
+        side, presenting = box.cut_right(WIDTH, GAP), self.shell.presenting
+        if not presenting:
             self.gallery.draw(box.cut_left(GALLERY_WIDTH, GAP))
         if pad := self.sketchpad:
+            self.side.draw(side)
             pad.draw(panel(ui, box))
             return
-        controls = self._lists(box) if not self.shell.presenting else box.cut_bottom(52, GAP)
+        belongings = panel(ui, side.cut_bottom(92, GAP)) if presenting else None
+        self.side.draw(side)
+        controls = box.cut_bottom(52, GAP) if presenting else self._lists(box)
         transport(ui, panel(ui, controls), session.clock, marks(ui, run.beats if run else ()))
         inside = panel(ui, box)
         self._toolbar(inside.cut_top(CONTROL, GAP))
-        if about := session.world.about:
+        if (about := session.world.about) and not presenting:
             style = BODY if ui.width(about) <= inside.w else SMALL
-            lines = min(2, len(ui.wrap(about, inside.w, style)))
+            lines = min(3, len(ui.wrap(about, inside.w, style)))
             ui.paragraph(about, inside.cut_top(lines * style.leading, GAP), style, ui.theme.muted)
-        self.stage.draw(inside)
+        self.stage.draw(inside, belongings)
 
     def _lists(self, box: Box) -> Box:
         """Put the steps and the log wherever that leaves the map larger. Returns a row for play."""
-        rows, columns = (
-            self.board.camera.shape if isinstance(self.session.world, MapWorld) else (1, 2)
-        )
+        mapped = isinstance(self.session.world, MapWorld)
+        rows, columns = self.board.camera.shape if mapped else (2, 1)
+        wide = clamp(steps_width(self.ui, self.session.run), LISTS_WIDTH, 0.55 * box.w)
         width, height = box.w - 2 * PAD, box.h - 60 - TRIMMINGS
-        beside = min((width - LISTS_WIDTH - GAP) / columns, height / rows)
+        beside = min((width - wide - GAP) / columns, height / rows)
         beneath = min(width / columns, (height - LISTS_HEIGHT - GAP) / rows)
-        if beside > beneath and width - LISTS_WIDTH > 440:
+        if beside > beneath and width - wide > 420:
             controls = box.cut_bottom(52, GAP)
-            steps, events = box.cut_right(LISTS_WIDTH, GAP).rows(2, GAP)
+            steps, events = box.cut_right(wide, GAP).rows(2, GAP)
         else:
-            spare = height - beneath * rows - GAP
+            spare = height - beneath * rows - GAP if mapped else 200
             second_row = (CONTROL + TIGHT) * (box.w < 600 and spare > LISTS_HEIGHT + CONTROL)
             events = box.cut_bottom(clamp(spare - second_row, LISTS_HEIGHT, 250), GAP)
-            steps = events.cut_left(LISTS_WIDTH - 16, GAP)
-            controls = box.cut_bottom(52 + second_row, GAP)
+            steps, controls = events.cut_left(wide, GAP), box.cut_bottom(52 + second_row, GAP)
         step_list(self.ui, steps, self.session.run, self.session.clock)
         log(self.ui, events, self.session.run, self.session.clock)
         return controls
