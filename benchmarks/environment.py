@@ -46,7 +46,9 @@ def pddlgym_rate(problem):
         import pddlgym
     environment = pddlgym.make("PDDLEnvMinecraft-v0")
     names = [each.problem_fname for each in environment.problems]
-    environment.fix_problem_index(next(i for i, n in enumerate(names) if n.endswith(f"/{problem}.pddl")))
+    environment.fix_problem_index(
+        next(i for i, n in enumerate(names) if n.endswith(f"/{problem}.pddl"))
+    )
     state, _ = environment.reset()
     literals = environment.action_space.all_ground_literals(state, valid_only=False)
     return rate(environment, sorted(literals))
@@ -55,12 +57,30 @@ def pddlgym_rate(problem):
 def main():
     warnings.simplefilter("ignore")
     rows = [
-        ("minecraft/problem5", hedgecraft("pddlgym:minecraft/problem5"), "PDDLGym, the same problem", pddlgym_rate("problem5"), 50),
-        ("meadow (7×8)", hedgecraft("meadow"), "MiniGrid-Empty-8x8", numbered("minigrid:MiniGrid-Empty-8x8-v0"), 2),
+        (
+            "minecraft/problem5",
+            hedgecraft("pddlgym:minecraft/problem5"),
+            "PDDLGym, the same problem",
+            pddlgym_rate("problem5"),
+            50,
+        ),
+        (
+            "meadow (7×8)",
+            hedgecraft("meadow"),
+            "MiniGrid-Empty-8x8",
+            numbered("minigrid:MiniGrid-Empty-8x8-v0"),
+            2,
+        ),
     ]
-    print("| World | Steps a second | Peer | Its steps a second | Ratio | Target |\n" + "|---" * 6 + "|")
+    print(
+        "| World | Steps a second | Peer | Its steps a second | Ratio | Target |\n"
+        + "|---" * 6
+        + "|"
+    )
     for world, ours, peer, theirs, target in rows:
-        print(f"| {world} | {ours:,.0f} | {peer} | {theirs:,.0f} | {ours / theirs:.0f}× | {target}× |")
+        print(
+            f"| {world} | {ours:,.0f} | {peer} | {theirs:,.0f} | {ours / theirs:.0f}× | {target}× |"
+        )
 
 
 if __name__ == "__main__":

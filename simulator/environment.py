@@ -1,6 +1,6 @@
 """Any world as a Gymnasium environment. It needs the extra `gym`.
 
-    environment = gymnasium.make("simulator.environment:Hedgecraft-v0", world="ford")
+environment = gymnasium.make("simulator.environment:Hedgecraft-v0", world="ford")
 """
 
 from collections.abc import Sequence
@@ -67,7 +67,9 @@ class GridCodec:
         return self.actions[number]
 
     def encode(self, known: State, hidden: int) -> Observation:
-        planes = _bits(known & self.planes | self.unseen(hidden), self.first_count + self.board.area)
+        planes = _bits(
+            known & self.planes | self.unseen(hidden), self.first_count + self.board.area
+        )
         counts = self.counts(known >> self.first_count)
         return {"map": planes.reshape(self.shape), "inventory": counts.copy()}
 
@@ -95,7 +97,10 @@ class Environment(gymnasium.Env[Observation, int]):
     metadata = {"render_modes": ["rgb_array"], "render_fps": 4}  # noqa: RUF012
 
     def __init__(
-        self, world: World | str | Path = "two-groves", render_mode: str | None = None, **loading: Any
+        self,
+        world: World | str | Path = "two-groves",
+        render_mode: str | None = None,
+        **loading: Any,
     ) -> None:
         """`loading` goes to `load_world`: domain, presence, keep_types and max_steps."""
         if render_mode not in (None, "rgb_array"):
@@ -124,7 +129,10 @@ class Environment(gymnasium.Env[Observation, int]):
         """`options={"sample": K}` starts that sample, as `--sample K` does."""
         super().reset(seed=seed)
         if seed is not None or self.stream is None:
-            self.stream, self.sample = int(self.np_random.integers(2**31)) if seed is None else seed, -1
+            self.stream, self.sample = (
+                int(self.np_random.integers(2**31)) if seed is None else seed,
+                -1,
+            )
         self.sample = (options or {}).get("sample", self.sample + 1)
         world, (number, place) = self.world, divmod(self.sample, BATCH)
         self.state, self.left = self.batch(self.stream, number).state(place), self.cap
@@ -150,7 +158,13 @@ class Environment(gymnasium.Env[Observation, int]):
             won = world.task.goal.holds(self.state)
         self.left = max(self.left - 1, 0)
         spent, limited = not self.left and not won, world.max_steps is not None
-        return self._observation(), float(won), won or (spent and limited), spent and not limited, {"applied": applied}
+        return (
+            self._observation(),
+            float(won),
+            won or (spent and limited),
+            spent and not limited,
+            {"applied": applied},
+        )
 
     def render(self) -> Any:
         if self.render_mode is None:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from math import sqrt
 from typing import Any, NamedTuple
 
-import numpy as np
 from numpy.typing import NDArray
 
 from simulator.agents.fixed import THESIS_SAMPLES
@@ -20,11 +19,11 @@ from simulator.execution.evaluation import Progress, Runs, agent_exactly, agent_
 from simulator.planning.planner import Planner
 from simulator.uncertainty.belief import Belief
 from simulator.uncertainty.samples import Samples
-from simulator.uncertainty.world import World
+from simulator.uncertainty.world import EVERYTHING, World
 
 EPISODES, MAX_EPISODES = 200, 100_000
 EXACT_SITUATIONS = 3_000  # that scoring exactly may visit, or four times what sampling met
-QUICK_SITUATIONS = 100_000  # the same for an agent that only looks its decisions up
+QUICK_SITUATIONS = 40_000  # the same for an agent that only looks its decisions up
 TICKS = 1000  # of progress, for each agent
 
 
@@ -52,7 +51,9 @@ class Entrant:
     success: Estimate
     steps: Mean  # over the runs that succeed
     replans: Mean
-    seconds: float  # of thinking, for each step of the episodes; work shared by episodes counts once
+    seconds: (
+        float  # of thinking, for each step of the episodes; work shared by episodes counts once
+    )
     preparation: float  # seconds of planning or training before the first episode
     runs: Runs  # on the shared samples
     curve: Sequence[float] = ()  # a learner's success in each practice episode
@@ -120,7 +121,15 @@ def compare(
     for place, name in enumerate(names):
         try:
             started = time.thread_time()
-            agent = make_agent(name, world, seed=seed, planner=planner, on_fail=on_fail, progress=stage(place, 0.3), explain=False)
+            agent = make_agent(
+                name,
+                world,
+                seed=seed,
+                planner=planner,
+                on_fail=on_fail,
+                progress=stage(place, 0.3),
+                explain=False,
+            )
             preparation = time.thread_time() - started
             entrants.append(_race(name, agent, preparation, samples, stage(place + 0.3, 0.7)))
         except LimitError as error:
@@ -131,6 +140,8 @@ def compare(
     best, most = optimum(world, stage(len(names), 0.5)), None
     with suppress(LimitError):
         most = ceiling(world, seed, stage(len(names) + 0.5, 0.5))
+    if best is None and world.view(world.certain) == EVERYTHING:
+        best = most  # such an agent sees as much as the ceiling's
     return Comparison(entrants, refusals, best, most, episodes, samples.first)
 
 
@@ -144,14 +155,14 @@ def _race(
     success = runs.rate
     steps, replans = (Mean.of(each[runs.success]) for each in (runs.steps, runs.replans))
     work = max(EXACT_SITUATIONS, 4 * len(timed.decisions))
-    if getattr(agent, "quick", False):
+    if proven := getattr(agent, "proven", None):
         work = max(work, QUICK_SITUATIONS)
     try:
         exact = agent_exactly(timed, world, work)
         success = Estimate.exactly(exact.success)
         steps, replans = Mean.exactly(exact.steps), Mean.exactly(exact.replans)
     except LimitError:
-        success = getattr(agent, "proven", None) or success
+        success = proven or success
     curve = getattr(agent, "curve", ()) if name in AGENTS else ()
     return Entrant(name, success, steps, replans, seconds, preparation, runs, curve)
 

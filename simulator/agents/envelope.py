@@ -41,7 +41,9 @@ class Envelope(ABC):
         root = graph.node(cases)
         graph.solve(left, work)
         for _ in range(self.rounds):
-            if len(graph.cases) > self.nodes or not self.grow(graph, graph.reached([root], left), left):
+            if len(graph.cases) > self.nodes or not self.grow(
+                graph, graph.reached([root], left), left
+            ):
                 break
             graph.solve(left, work)
         return graph

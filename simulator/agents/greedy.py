@@ -57,6 +57,7 @@ class Greedy(ABC):
     ) -> dict[Action, float]:
         """Each action's expected `value` one step on."""
         return {
-            action: DISCOUNT * sum(chance * value(after, later(left)) for chance, after in successors)
+            action: DISCOUNT
+            * sum(chance * value(after, later(left)) for chance, after in successors)
             for action, successors in self.model.choices(cases)
         }

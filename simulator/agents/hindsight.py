@@ -50,7 +50,9 @@ class Hindsight(Greedy):
 
     def _in_sample(self, state: State, left: int | None, action: Action) -> int:
         after = self.world.task.step(state, action)
-        plan = self.plans.solve(self.world.task, state if after is None else after, later(left)).plan
+        plan = self.plans.solve(
+            self.world.task, state if after is None else after, later(left)
+        ).plan
         return NEVER if plan is None else 1 + len(plan)
 
     def _with_luck(self, cases: Cases, left: int | None, action: Action, luck: list[float]) -> int:

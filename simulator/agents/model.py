@@ -90,7 +90,7 @@ class Model:
             work.spend(5 + 4 * len(choices))
         else:
             choices = [(each, self._successors(cases, each)) for each in self.actions(cases)]
-            work.spend(sum(15 * (len(cases) + len(after)) for _, after in choices))
+            work.spend(sum(6 * (len(cases) + len(after)) for _, after in choices))
         return [choice for choice in choices if any(after != cases for _, after in choice[1])]
 
     def least_steps(self, cases: Cases) -> int:
@@ -120,8 +120,9 @@ class Model:
             return False
         old, new = before[0][0], now[0][0]
         expected = self.task.step(old.state, action)
-        expected = self.focus(((old._replace(state=expected or old.state), 1.0),))[0][0].state
-        return bool((expected ^ new.state) & ~old.hidden)
+        seen = (expected or old.state) | new.state & old.hidden
+        expected = self.focus(((old._replace(state=seen), 1.0),))[0][0].state
+        return expected != new.state
 
     def first_looks(self) -> list[tuple[float, Belief, bool]]:
         return outcomes(self.world, Belief(((self.world.start, 1.0),), self.world.max_steps), None)

@@ -37,7 +37,9 @@ class TrainedRollout(Learner):
                 self._fit()
 
     def values(self, cases: Cases, left: int | None) -> dict[Action, float]:
-        return {action: float(row @ self.weights) for action, row in self._rows(cases, left).items()}
+        return {
+            action: float(row @ self.weights) for action, row in self._rows(cases, left).items()
+        }
 
     def learn(self, step: Experience) -> None:
         self.met[step.before] = self.met.get(step.before, 0) + 1
@@ -50,7 +52,8 @@ class TrainedRollout(Learner):
 
     def _rows(self, cases: Cases, left: int | None) -> dict[Action, Vector]:
         return {
-            action: DISCOUNT * np.sum([c * self.features.of(after, later(left)) for c, after in successors], 0)
+            action: DISCOUNT
+            * np.sum([c * self.features.of(after, later(left)) for c, after in successors], 0)
             for action, successors in self.model.choices(cases)
         }
 

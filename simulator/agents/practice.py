@@ -42,8 +42,13 @@ class Learner(Greedy):
             seen = observe(self.world, samples.state(number))
             look = update(self.world, prior_belief(self.world), None, seen)
             belief = Belief(GOAL if seen.done else self.model.focus(look.cases), look.left)
-            episode, curiosity = list[Experience](), exploration * max(1 - 1.25 * number / episodes, 0)
-            while not self.is_over(belief) and len(episode) < (self.world.max_steps or PRACTICE_CAP):
+            episode, curiosity = (
+                list[Experience](),
+                exploration * max(1 - 1.25 * number / episodes, 0),
+            )
+            while not self.is_over(belief) and len(episode) < (
+                self.world.max_steps or PRACTICE_CAP
+            ):
                 if (action := self._choose(*belief, curiosity)) is None:
                     break
                 after = draw(self.model.successors(belief.cases, action), self.random.random())
@@ -62,4 +67,6 @@ class Learner(Greedy):
     def _choose(self, cases: Cases, left: int | None, curiosity: float) -> Action | None:
         if not (candidates := ranked(self.values(cases, left).items())):
             return None
-        return (self.random.choice(candidates) if self.random.random() < curiosity else candidates[0])[0]
+        return (
+            self.random.choice(candidates) if self.random.random() < curiosity else candidates[0]
+        )[0]

@@ -49,7 +49,9 @@ class Rollout(Greedy):
             if len(successors) == 1:
                 cases = successors[0][1]
             else:
-                shown = max(cases[0][0].hidden & ~after[0][0].hidden for _, after in successors if after)
+                shown = max(
+                    cases[0][0].hidden & ~after[0][0].hidden for _, after in successors if after
+                )
                 throws += not shown
                 cases = draw(successors, self.luck(shown.bit_length() or -throws)[run])
             if not cases or (left := later(left)) == 0:
@@ -60,4 +62,7 @@ class Rollout(Greedy):
     def _luck(self, occasion: int) -> list[float]:
         """One uniform number for each run, spread evenly."""
         random = Random(f"{self.seed} {occasion}")
-        return [(slot + random.random()) / self.runs for slot in random.sample(range(self.runs), self.runs)]
+        return [
+            (slot + random.random()) / self.runs
+            for slot in random.sample(range(self.runs), self.runs)
+        ]

@@ -53,7 +53,9 @@ class TDLeaf(Learner):
     def _leaves(self, cases: Cases, left: int | None, depth: int) -> dict[Action, Vector]:
         return {
             action: DISCOUNT
-            * np.sum([c * self._principal(after, later(left), depth - 1) for c, after in successors], 0)
+            * np.sum(
+                [c * self._principal(after, later(left), depth - 1) for c, after in successors], 0
+            )
             for action, successors in self.model.choices(cases)
         }
 

@@ -84,7 +84,15 @@ def _times(entrant: Entrant) -> dict[str, float]:
 
 def _show(race: Comparison) -> None:
     print_table(
-        ["Agent", ">Success", f">Points over {race.entrants[0].name}", ">Steps", ">Replans", ">ms a step", ">s before"],
+        [
+            "Agent",
+            ">Success",
+            f">Points over {race.entrants[0].name}",
+            ">Steps",
+            ">Replans",
+            ">ms a step",
+            ">s before",
+        ],
         [
             (
                 each.name,

@@ -62,7 +62,9 @@ def grid_optimum(spec, steps):
     @cache
     def crafted(held):
         counts, recipes = Counter(held), spec.all_recipes.items()
-        made = (counts - Counter(p) + Counter([item]) for item, p in recipes if counts >= Counter(p))
+        made = (
+            counts - Counter(p) + Counter([item]) for item, p in recipes if counts >= Counter(p)
+        )
         return [tuple(sorted(each.elements())) for each in made]
 
     enough = cache(lambda held: Counter(held) >= Counter(spec.goal))
@@ -89,7 +91,9 @@ def grid_optimum(spec, steps):
         options += [value(here, members, picked, made, left - 1) for made in crafted(held)]
         kind = samples[members[0]][0].get(here, "bare")
         if kind not in ("bare", "dirt") and here not in picked:  # no goal here asks for dirt
-            options.append(value(here, members, picked | {here}, tuple(sorted((*held, kind))), left - 1))
+            options.append(
+                value(here, members, picked | {here}, tuple(sorted((*held, kind))), left - 1)
+            )
         return best((success, spent + success) for success, spent in options)
 
     start = spec.find("A")

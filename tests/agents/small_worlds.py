@@ -75,7 +75,9 @@ def triangle(folder, side=3):
     for row, column in places:
         for other in (row, column + 1), (row + 1, column), (row - 1, column + 1):
             init += [f"(road p{row}-{column} p{other[0]}-{other[1]})"] * (other in places)
-        init += [f"(spare p{row}-{column})"] * (row > 0 and (column == 0 or row + column == side - 1))
+        init += [f"(spare p{row}-{column})"] * (
+            row > 0 and (column == 0 or row + column == side - 1)
+        )
     names = [f"p{row}-{column}" for row, column in places]
     domain = TIRES.replace("MENDING", SURE_MENDING)
     return pddl_world(folder, domain, names, init, f"(at p0-{side - 1})")
@@ -95,7 +97,10 @@ def random_doors(folder, seed, max_steps):
     """A hidden :init. Knocking does nothing for the goal, but tells whether a room is a trap."""
     random, names = Random(seed), [f"r{number}" for number in range(5)]
     pairs = [(0, 1), (0, 2), (1, 4), (2, 3), (3, 4), random.sample(range(4), 2)]
-    init = ["(at r0) (open r4) (open r2)", *(f"(door r{a} r{b}) (door r{b} r{a})" for a, b in pairs)]
+    init = [
+        "(at r0) (open r4) (open r2)",
+        *(f"(door r{a} r{b}) (door r{b} r{a})" for a, b in pairs),
+    ]
     init += [f"(probabilistic {random.choice([0.5, 0.8])} (open r{room}))" for room in (1, 3)]
-    init.append("(probabilistic 0.3 (trap r1) 0.3 (trap r{}))".format(random.choice([2, 3])))
+    init.append(f"(probabilistic 0.3 (trap r1) 0.3 (trap r{random.choice([2, 3])}))")
     return pddl_world(folder, DOORS, names, init, "(at r4)", max_steps)

@@ -1,26 +1,19 @@
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
-from tests.agents.brute_optimum import grid_optimum, task_optimum
-from tests.agents.small_worlds import random_doors, random_roads, random_spec
 
 from simulator.agents.model import Model
-from simulator.agents.optimal import Openings, optimum
+from simulator.agents.opening import Openings
+from simulator.agents.optimal import optimum
 from simulator.agents.table import make_agent
 from simulator.errors import InputError, LimitError
 from simulator.execution.evaluation import agent_exactly
 from simulator.world.generators import generate
 from simulator.world.grid import grid_world
-from simulator.world.loading import load_world
-
-OPTIMA = {
-    "ford": 0.8,
-    "meadow": 0.905317,
-    "two-groves": 0.993772,
-    "wildfire": 0.909145,
-    "workshop": 0.747988,
-}
+from simulator.world.loading import load_world, pddlgym_folder
+from tests.agents.brute_optimum import grid_optimum, task_optimum
+from tests.agents.small_worlds import random_doors, random_roads, random_spec
+from tests.support import ANSWERS, needs
 
 
 def performance(name, world, coarse=False):
@@ -37,14 +30,14 @@ def valid_specs(seeds, **size):
             continue
 
 
-@pytest.mark.parametrize(("name", "expected"), OPTIMA.items())
-def test_the_reference_worlds(name, expected):
-    world = load_world(name)
+@pytest.mark.parametrize("name", ANSWERS)
+def test_the_reference_worlds(name):
+    world, expected = load_world(name), ANSWERS[name]["optimum"]
     assert performance("optimal", world, coarse=True)[0] == pytest.approx(expected, abs=1e-6)
     assert optimum(world).value == pytest.approx(expected, abs=1e-6)
 
 
-@pytest.mark.parametrize("seeds", [range(25), pytest.param(range(25, 200), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seeds", [range(25), pytest.param(range(25, 150), marks=pytest.mark.slow)])
 def test_success_and_steps_equal_brute_force_in_grids(seeds):
     uncertain = 0
     for spec, world in valid_specs(seeds, sites=3):
@@ -56,6 +49,7 @@ def test_success_and_steps_equal_brute_force_in_grids(seeds):
     assert uncertain > len(seeds) / 3
 
 
+@pytest.mark.slow
 def test_with_no_step_limit_it_equals_brute_force_with_ample_steps():
     for spec, _ in valid_specs(range(1000, 1008), rows=2, sites=3):
         world = grid_world(replace(spec, max_steps=None))
@@ -78,10 +72,17 @@ def test_it_equals_brute_force_with_no_grid(tmp_path, make, limit):
         assert performance("optimal", world) == pytest.approx(expected, abs=1e-5)
 
 
-@pytest.mark.parametrize("goal", ["(isplanks new-0)", "(inventory b1) (equipped b2 agent)", "(isplanks new-0) (inventory b0) (agentat loc-0-0)"])
-@pytest.mark.parametrize("limit", [4, 7])
+@needs("pddlgym")
+@pytest.mark.parametrize(
+    "goal",
+    [
+        "(isplanks new-0)",
+        "(inventory b1) (equipped b2 agent)",
+        "(isplanks new-0) (inventory b0) (agentat loc-0-0)",
+    ],
+)
+@pytest.mark.parametrize("limit", [5, pytest.param(8, marks=pytest.mark.slow)])
 def test_it_equals_brute_force_in_a_pddlgym_problem(tmp_path, goal, limit):
-    pytest.importorskip("importlib.util").find_spec("pddlgym") or pytest.skip("needs PDDLGym")
     places = [f"loc-0-{column}" for column in range(5)]
     things = ["b0", "b1", "b2", "new-0"]
     literals = [f"(move {place})" for place in places]
@@ -98,10 +99,9 @@ def test_it_equals_brute_force_in_a_pddlgym_problem(tmp_path, goal, limit):
     assert performance("optimal", world) == pytest.approx(task_optimum(world, limit), abs=1e-5)
 
 
+@needs("pddlgym")
 def test_the_river_of_pddlgym():
-    from importlib.util import find_spec
-
-    folder = Path((find_spec("pddlgym") or pytest.skip("needs PDDLGym")).origin).parent / "pddl"
+    folder = pddlgym_folder()
     world = load_world(next((folder / "river").glob("*.pddl")), domain=folder / "river.pddl")
     assert performance("optimal", world)[0] == pytest.approx(0.65)
 

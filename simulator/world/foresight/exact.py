@@ -77,7 +77,9 @@ class Search:
                     break
             else:
                 bound = max(bound, verdict.value)
-        best = best or Verdict(min(bound, known.value), left, 2 * FAR if bound and floor >= 0 else 0)
+        best = best or Verdict(
+            min(bound, known.value), left, 2 * FAR if bound and floor >= 0 else 0
+        )
         self.verdicts[node].append(best)
         return best
 

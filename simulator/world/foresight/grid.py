@@ -14,8 +14,8 @@ from simulator.world.foresight.exact import Search, Start
 from simulator.world.foresight.survey import Atlas, Survey
 from simulator.world.grid import GridWorld
 
-FEW_AT_FIRST, FEW_LATER = 16, 8  # unseen sites in play, for which exact search may be affordable
-MAX_UNSEEN = 64  # past this it is not even tried
+FEW_AT_FIRST, FEW_LATER = 18, 12  # unseen sites in play, for which exact search may be affordable
+MAX_UNSEEN = 40  # past this it is not even tried
 
 
 class GridModel(Model):

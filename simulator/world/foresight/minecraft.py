@@ -8,7 +8,8 @@ from simulator.uncertainty.belief import Belief
 from simulator.uncertainty.world import Case
 from simulator.world.minecraft import MinecraftWorld
 
-FEW_AT_FIRST, FEW_LATER = 9, 4  # unseen blocks that matter, for which exact search may be affordable
+# The unseen blocks for which exact search is tried. With no step limit it could only save steps.
+FEW_AT_FIRST, FEW_WITH_NO_LIMIT, FEW_LATER = 8, 5, 3
 
 
 class MinecraftModel(Model):
@@ -32,12 +33,25 @@ class MinecraftModel(Model):
                 self.idle.append((site.mask, log))
         self.world = replace(world, detail=detail)
         self.live = sum(site.mask for site in world.prior.sites if site.mask & detail)
+        self.reasons = dict.fromkeys((1 << fact for fact in facts_of(self.rules.places)), 0)
+        for fact, atom in enumerate(self.rules.atoms):  # for being in each place: what lies there
+            if atom[0] == "at" and ("agentat", atom[2]) in self.rules.facts:
+                self.reasons[1 << self.rules.facts["agentat", atom[2]]] |= 1 << fact
+        start = world.certain & self.rules.places
+        plain = (
+            not self.reasons[start] & (self.live | world.certain)
+            and not start & self.rules.goal.needs
+        )
+        self.anywhere = start if plain else 0  # stands for every place with nothing to do
 
     def focus(self, cases: Cases) -> Cases:
         state, hidden, _ = cases[0][0]
         for facts, log in self.idle:
             if not state & log:
                 state &= ~facts
+        here = state & self.rules.places
+        if self.anywhere and not state & self.reasons[here] and not here & self.rules.goal.needs:
+            state ^= here ^ self.anywhere
         return ((Case(state & self.matters, hidden & self.live), 1.0),)
 
     def actions(self, cases: Cases) -> list[Action]:
@@ -47,7 +61,11 @@ class MinecraftModel(Model):
         actions, views = [each.action for each in self.rules._useful(state)], dict[int, Action]()
         for place in facts_of(self.rules.places & ~state) if hidden else ():
             views.setdefault(self.view(1 << place) & hidden, f"(move {self.rules.atoms[place][1]})")
-        actions += [move for view, move in views.items() if not any(view | other == other != view for other in views)]
+        actions += [
+            move
+            for view, move in views.items()
+            if not any(view | other == other != view for other in views)
+        ]
         actions += [
             f"(move {self.rules.atoms[fact][2]})"
             for site in self.world.prior.sites_in(hidden)
@@ -62,10 +80,11 @@ class MinecraftModel(Model):
 
     def seems_small(self, belief: Belief, opening: bool) -> bool:
         unseen = list(self.world.prior.sites_in(belief.case.hidden & self.world.detail))
-        return len(unseen) <= (FEW_AT_FIRST if opening else FEW_LATER)
+        at_first = FEW_WITH_NO_LIMIT if belief.left is None else FEW_AT_FIRST
+        return len(unseen) <= (at_first if opening else FEW_LATER)
 
 
 def model_for(world: MinecraftWorld) -> Model:
     """What is known of the domain holds only for its usual problems."""
-    usual = world.task._usual and not world.task.goal.false
+    usual = world.task.usual and not world.task.goal.false
     return MinecraftModel(world) if usual else Model(world)

@@ -81,7 +81,9 @@ class Rehearsal:
         if not survey.case.hidden >> fact & 1:
             return self.samples.everyone * (survey.case.state >> fact & 1)
         site = survey.sites[cell]
-        values = zip(self.samples.rows(site), survey.atlas.world.prior.sites[site].values, strict=True)
+        values = zip(
+            self.samples.rows(site), survey.atlas.world.prior.sites[site].values, strict=True
+        )
         return sum(row for row, facts in values if fact in facts)
 
     def _detour(self, route: Route, step: int) -> int:

@@ -4,7 +4,7 @@ from simulator.agents.model import Option
 from simulator.planning.planner import Budget
 from simulator.planning.task import Plan, facts_of
 from simulator.world.foresight.rehearsal import SAMPLES, Outcome, Rehearsal
-from simulator.world.foresight.routes import Route, Weights, good_routes
+from simulator.world.foresight.routes import Beam, Route, Weights
 from simulator.world.foresight.survey import Survey
 from simulator.world.scene import cell_of
 
@@ -20,7 +20,7 @@ def scout(survey: Survey, rest: Plan, seed: int) -> list[Option]:
     rehearsal, outcomes = Rehearsal(survey, seed), dict[Route, Outcome]()
 
     def rehearse(weights: Weights, terrain: int, radius: int) -> None:
-        for route in good_routes(survey, weights, terrain, radius):
+        for route in Beam(survey, weights, terrain, radius).routes():
             outcomes[route] = outcomes.get(route) or rehearsal.run(route)
 
     hopeful, radius = survey.firm | survey.doubtful, min(survey.sight, MAX_RADIUS)

@@ -96,4 +96,6 @@ class Survey:
         """Those of the cells that a run which ends in time can pass."""
         field, to_home = self.field(self.here), self.to_home
         slack = FAR - 1 if self.left is None else min(self.left - self.stock.overhead, FAR - 1)
-        return mask_of(c for c in facts_of(cells) if c == self.here or field[c] + to_home[c] <= slack)
+        return mask_of(
+            c for c in facts_of(cells) if c == self.here or field[c] + to_home[c] <= slack
+        )
