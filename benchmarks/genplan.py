@@ -16,7 +16,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from simulator.cli.output import note, print_table
-from simulator.learning.descent import descend, quiet, seeded
+from simulator.learning.descent import descend, seeded
 from simulator.learning.genplan import training
 from simulator.learning.genplan.mazes import (
     Difficulty,
@@ -28,6 +28,7 @@ from simulator.learning.genplan.mazes import (
 from simulator.learning.genplan.network import Denoiser
 from simulator.learning.genplan.planner import GenPlan, load
 from simulator.learning.genplan.tokens import ACTION, DONE, VOCABULARY
+from simulator.learning.progress import quiet
 from simulator.learning.weights import load_weights, save_weights
 from simulator.planning.planner import Budget
 

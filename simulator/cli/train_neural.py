@@ -1,12 +1,11 @@
 """train genplan and train latplan."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from simulator.cli import options as shared
-from simulator.cli.output import note, print_json, progress_bar
+from simulator.cli.output import note, print_json
+from simulator.cli.stages import stages
 from simulator.registry import learning_module
 
 
@@ -50,7 +49,7 @@ def train_genplan(options: Namespace) -> int:
     names = ("corruption", "entropy_floor", "demonstrations", "steps", "seed")
     settings = {name: value for name in names if (value := getattr(options, name)) is not None}
     training = learning_module("genplan.training")
-    with _stages() as progress:
+    with stages() as progress:
         counts = training.train(options.output, progress=progress, **settings)
     summary = "Fitted {parameters:,} parameters to {demonstrations:,} plans in {steps:,} steps."
     return _report(options, "genplan", counts, summary)
@@ -59,7 +58,7 @@ def train_genplan(options: Namespace) -> int:
 def train_latplan(options: Namespace) -> int:
     shared.check_output(options)
     world, training = shared.world_from(options), learning_module("latplan.training")
-    with _stages() as progress:
+    with stages() as progress:
         counts = training.train(world, options.output, options.steps, options.seed, progress)
     if counts["codes"] < counts["pictures"]:
         note("Some pictures share their bits, so plans may go wrong. Try more --steps.")
@@ -77,18 +76,3 @@ def _report(options: Namespace, method: str, counts: dict[str, int], summary: st
         print(summary.format_map(counts))
         print(f"Use it with: --planner {method} --model {options.output}")
     return 0
-
-
-@contextmanager
-def _stages() -> Iterator[Callable[[str, int, int], None]]:
-    """A callback for (stage, done, total), with one progress bar for each stage in turn."""
-    bars: dict[str, Callable[[int, int], None]] = {}
-    with ExitStack() as stack:
-
-        def report(stage: str, done: int, total: int) -> None:
-            if stage not in bars:
-                stack.close()
-                bars[stage] = stack.enter_context(progress_bar(stage))
-            bars[stage](done, total)
-
-        yield report

@@ -6,13 +6,9 @@ from contextlib import contextmanager
 import torch
 from torch import Tensor, nn
 
-Progress = Callable[[str, int, int], None]  # the stage, the work done in it, and its total
+from simulator.learning.progress import Progress
 
 SMALLEST_MATRIX = 32
-
-
-def quiet(stage: str, done: int, total: int) -> None:
-    """Report no progress."""
 
 
 @contextmanager

@@ -10,11 +10,12 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from simulator.learning.descent import Progress, descend, quiet, seeded
+from simulator.learning.descent import descend, seeded
 from simulator.learning.genplan.flow import Corruption, Flow
 from simulator.learning.genplan.mazes import Difficulty, Maze, demonstration, solvable_mazes
 from simulator.learning.genplan.network import Denoiser
 from simulator.learning.genplan.tokens import ACTION, DONE, SIDE, VOCABULARY, turned
+from simulator.learning.progress import Progress, quiet
 from simulator.learning.weights import save_weights
 
 DEMONSTRATIONS = 20_000

@@ -4,9 +4,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from simulator.learning.descent import Progress, descend
+from simulator.learning.descent import descend
 from simulator.learning.latplan.autoencoder import BITS, StateAutoencoder
 from simulator.learning.latplan.layers import perceptron, some, temperature, without
+from simulator.learning.progress import Progress
 
 LABELS = 64
 BATCH = 256

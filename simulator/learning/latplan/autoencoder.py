@@ -6,8 +6,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from simulator.learning.descent import Progress, descend
+from simulator.learning.descent import descend
 from simulator.learning.latplan.layers import perceptron, some, temperature
+from simulator.learning.progress import Progress
 
 BITS = 36
 BATCH = 128

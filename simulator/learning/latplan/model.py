@@ -11,11 +11,12 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from simulator.learning.descent import Progress, quiet, seeded
+from simulator.learning.descent import seeded
 from simulator.learning.latplan.ama1 import SeenTransitions
 from simulator.learning.latplan.ama2 import ActionModel
 from simulator.learning.latplan.autoencoder import BITS, StateAutoencoder
 from simulator.learning.latplan.search import Code, astar, codes_of
+from simulator.learning.progress import Progress, quiet
 from simulator.planning.planner import Budget
 
 STEPS = 1000

@@ -10,9 +10,9 @@ import torch
 from torch import Tensor
 
 from simulator.errors import InputError, LimitError
-from simulator.learning.descent import Progress, quiet
 from simulator.learning.latplan.model import STEPS, learn
 from simulator.learning.latplan.pictures import Camera, small_task
+from simulator.learning.progress import Progress, quiet
 from simulator.learning.weights import save_weights
 from simulator.planning.task import State, Task
 from simulator.uncertainty.world import World
