@@ -10,6 +10,7 @@ from typing import Any
 
 from simulator.errors import InputError
 from simulator.execution.agent import OnFail
+from simulator.execution.evaluation import Runs
 from simulator.planning.task import Plan
 from simulator.robust.likeliest import Likeliest
 from simulator.robust.scores import Weights
@@ -220,8 +221,7 @@ class Session:
     def _new_run(self) -> Run:
         row = self.row
         if self.sample is None:
-            runs = row and row.runs
-            self.sample = int((runs.success * (1 + (runs.replans > 0))).argmax()) if runs else 0
+            self.sample = _eventful(row.runs) if row else 0
         settings = self.settings
         if row and row.hedged:
             settings = replace(settings, on_fail=OnFail.SKIP)
@@ -277,3 +277,9 @@ class Session:
     def _build(document: Document, source: Source, settings: Settings) -> World:
         world = document.world(source, settings.presence, settings.keep_types)
         return world if settings.max_steps is None else replace(world, max_steps=settings.max_steps)
+
+
+def _eventful(runs: Runs) -> int:
+    """The sample whose run makes the best opening: a success, after the longest repair."""
+    merits = zip(runs.success, runs.replans > 0, runs.steps, strict=True)
+    return max(enumerate(merits), key=lambda pair: pair[1])[0]

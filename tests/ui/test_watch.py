@@ -208,4 +208,4 @@ def test_a_planner_that_fails_says_so_and_leaves_no_old_figures(drive, lane):
     user.click("planner", "planner:broken")
     user.settle()
     assert user.shows("needs --model")
-    assert not user.session.analysis.rows
+    assert user.session.analysis.best is None

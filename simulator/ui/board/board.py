@@ -47,7 +47,7 @@ class Board:
         rows, columns = camera.in_view()
         wave = int(canvas.now * 2.5) % len(WAVES)
         picture = self._terrain.picture(scene.terrain, rows, columns, camera.tile, wave)
-        with canvas.clipped(box):
+        with canvas.clipped(self.shown):
             canvas.surface.blit(picture, self._corner((rows.start, columns.start)))
             yield
         if rounded:  # by painting the panel's colour over the corners
@@ -221,17 +221,19 @@ class Board:
         self.canvas.circle(center, size / 2 + 1.5, INK)
         self.canvas.badge(icon, center, color, INK, size)
 
-    def path(self, places: Sequence[Point], color: Color, style: str = "solid") -> None:
-        """A way through cells: "solid" with an edge, "dashed", or small "dotted"."""
+    def path(
+        self, places: Sequence[Point], color: Color, style: str = "solid", but: Sequence[Point] = ()
+    ) -> None:
+        """A "solid", "dashed" or "dotted" way through cells, less the legs of another way."""
         thick = clamp(self.size / 11, 2, 8)
         dashes = 1 if style == "solid" else round(clamp(self.size / 18, 1, 4))
         fill, lane = PATHS[style]
-        places = [(row + lane, column + lane) for row, column in places]
-        legs = {(min(leg), max(leg)) for leg in pairwise(places) if leg[0] != leg[1]}
         strokes = []
-        for start, end in legs:
+        for start, end in _legs(places) - _legs(but):
             count = 1 if style == "solid" else max(1, round(math.dist(start, end) * dashes))
-            origin, target = pygame.Vector2(self.center(start)), self.center(end)
+            origin, target = (
+                pygame.Vector2(self.center((row + lane, at + lane))) for row, at in (start, end)
+            )
             for index in range(count):
                 shares = ((index + 0.5 + side * fill / 2) / count for side in (-1, 1))
                 strokes.append([origin.lerp(target, share) for share in shares])
@@ -257,6 +259,10 @@ class Board:
             self.canvas.circle(self.center(place), 14, PAPER, ring=2)
         size = max(self.size, 22)
         self.canvas.sprite(f"agent-{stride % 2}", self.center(place), size, flipped=left)
+
+
+def _legs(places: Sequence[Point]) -> set[tuple[Point, Point]]:
+    return {(min(leg), max(leg)) for leg in pairwise(places) if leg[0] != leg[1]}
 
 
 def likeliest(odds: Odds) -> str:

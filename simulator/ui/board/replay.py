@@ -107,11 +107,19 @@ class Replay:
     def _paths(self, board: Board, index: int, place: Point, color: Color) -> None:
         for beat in self.beats:
             if beat.dropped and beat.moment <= index:
-                board.path(route(self.cells[beat.moment], beat.dropped), EMBER, "dotted")
-        if index < len(self.episode.steps):
-            ahead = route(self.cells[index + 1], self.episode.steps[index].decision.ahead)
-            board.path([self.cells[index], *ahead], PAPER, "dashed")
+                dropped = route(self.cells[beat.moment], beat.dropped)
+                board.path(dropped, EMBER, "dotted", but=self._ahead(beat.moment))
+        board.path(self._ahead(index), PAPER, "dashed")
         board.path([*self.cells[: index + 1], place], color)
+
+    def _ahead(self, index: int) -> list[Cell]:
+        """The way that the agent means to go, from a moment on."""
+        if index >= len(self.episode.steps):
+            return []
+        return [
+            self.cells[index],
+            *route(self.cells[index + 1], self.episode.steps[index].decision.ahead),
+        ]
 
     def _agent(self, board: Board, position: float, place: Point) -> None:
         index, share = int(position), position % 1
@@ -129,7 +137,7 @@ class Replay:
         canvas, size = board.canvas, max(board.size, 28)
         x, y = board.center(place)
         if beat.kind == "gain" and age < 1.6:
-            lift = size * (0.3 + 0.5 * ease(age / 0.6))
+            lift = min(size * (0.3 + 0.5 * ease(age / 0.6)), y - board.shown.top - size / 4)
             canvas.sprite(
                 art.item_sprite(beat.item), (x, y - lift), size * 0.7, 1 - ease((age - 1) / 0.6)
             )
