@@ -59,7 +59,7 @@ class MinecraftTask(GroundTask):
         return f"the goal takes {planks} wood, and there are {logs}" if planks > logs else ""
 
     def guided_search(self, state: State, budget: Budget) -> Result | None:
-        if self.goal.false or not self._usual:
+        if self.goal.false or not self.usual:
             return None
         if self.goal.needs & self.consumable & ~state:
             return Result(Status.UNSOLVABLE)
@@ -90,7 +90,7 @@ class MinecraftTask(GroundTask):
 
     def _bound(self, state: State) -> float:
         """The actions that are surely still to come."""
-        goal, planks, logs = self.goal.needs, self._planks(state), self._logs(state)
+        goal, planks = self.goal.needs, self._planks(state)
         steps, cells = 2 * planks, goal & self.places  # each plank is an equip and a craft
         for name in self._wanted:
             inventory, equipped, unmade, at = self._things[name]
@@ -102,6 +102,7 @@ class MinecraftTask(GroundTask):
                 steps, cells = steps + 1, cells | self._place_of[at]
         here = state & self.places
         if planks:
+            logs = self._logs(state)
             if planks > len(logs):
                 return NEVER
             things = [self._things[name] for name in logs]
@@ -126,7 +127,7 @@ class MinecraftTask(GroundTask):
         return 1 << self.facts[atom] if atom in self.facts else 0
 
     @cached_property
-    def _usual(self) -> bool:
+    def usual(self) -> bool:
         """One agent, and things that start in one place: the hints hold only then."""
         return len(self.problem.members.get("agent", ())) == 1 and all(
             at.bit_count() <= 1 and not (unmade and at) and self._place_of.get(at, 1)

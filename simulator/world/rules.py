@@ -50,6 +50,7 @@ class GridTask(Task):
         home = spec.find(HOME)
         counts = [board.counters[item].at_least(n) for item, n in spec.goal.items() if n]
         self.goal = Condition((*counts, *([board.number(home)] if home else [])))
+        self._moves: dict[int, Action] = {}
         self._operators: dict[tuple[Action, int], tuple[Operator, ...]] = {}
 
     @cached_property
@@ -80,7 +81,9 @@ class GridTask(Task):
         return sum(self.board.everywhere << self.board.planes[kind] for kind in self.board.kinds)
 
     def move(self, number: int) -> Action:
-        return f"(move {location(self.board.cell(number))})"
+        if number not in self._moves:
+            self._moves[number] = f"(move {location(self.board.cell(number))})"
+        return self._moves[number]
 
     def candidates(self, action: Action, maybe: int) -> Sequence[Operator]:
         if craft := self._crafts.get(action):
