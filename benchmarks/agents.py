@@ -9,6 +9,7 @@ episode, so nothing that it works out is shared. Times are CPU times.
 
 import argparse
 import time
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,6 +17,7 @@ import numpy as np
 
 from simulator.agents.optimal import optimum
 from simulator.agents.table import make_agent
+from simulator.errors import LimitError
 from simulator.execution.estimate import Estimate
 from simulator.execution.simulation import Simulation
 from simulator.planning.planner import Budget
@@ -82,14 +84,15 @@ def contest(spec, episodes):
 
         best = max(settings, key=lambda setting: run(setting, max(episodes // 5, 1), "tuning")[0])
         rows.append((f"{name} {best}", *run(best, episodes)))
-    print(
-        f"\n{spec.name}, {spec.size[0]}×{spec.size[1]}, {spec.max_steps} steps: "
-        f"{solvable} of {episodes} samples can be solved. Optimum: {optimum(world) or 'out of reach'}."
-    )
+    print(f"\n{spec.name}, {spec.size[0]}×{spec.size[1]}, {spec.max_steps} steps:", end=" ")
+    print(f"{solvable} of {episodes} samples can be solved.")
     for name, won, spent in rows:
-        print(
-            f"  {name:24}{Estimate.counted(won, episodes)!s:26}{solvable - won:4} avoidable{1000 * spent:8.2f} ms a step"
-        )
+        success = f"{Estimate.counted(won, episodes)!s:26}{solvable - won:4} avoidable"
+        print(f"  {name:24}{success}{1000 * spent:8.2f} ms a step")
+    with suppress(LimitError):
+        best = make_agent("optimal", world, explain=False)
+        won = race(world, lambda: best, episodes)[0]
+        print(f"  optimal wins {won}, so {solvable - won} avoidable; its success is {best.proven}")
     ratio = (solvable - wins) / max(solvable - max(won for _, won, _ in rows[2:]), 1)
     print(f"  auto has {ratio:.2f} times the avoidable failures of the better peer", flush=True)
 
@@ -98,9 +101,8 @@ def published(folder):
     for name, expected in PUBLISHED.items():
         path = folder / f"{name}.pddl"
         world, started = load_world(path, domain=path.with_name("domain.pddl")), time.process_time()
-        print(
-            f"{name}: {optimum(world).value} (published {expected}), {time.process_time() - started:.2f} s"
-        )
+        value, seconds = optimum(world).value, time.process_time() - started
+        print(f"{name}: {value} (published {expected}), {seconds:.2f} s")
 
 
 def main():

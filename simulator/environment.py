@@ -19,6 +19,7 @@ from simulator.planning.ground import GroundTask
 from simulator.planning.task import Action, State
 from simulator.uncertainty.samples import Samples
 from simulator.uncertainty.world import World
+from simulator.world.foresight.survey import cells_of
 from simulator.world.grid import GridWorld
 from simulator.world.loading import load_world
 
@@ -79,10 +80,7 @@ class GridCodec:
         return [beside.get((row + down, column + right)) for down, right in HEADINGS.values()]
 
     def _unseen(self, hidden: int) -> int:
-        cells = 0
-        for plane in self.board.planes:
-            cells |= self.board.plane(hidden, plane)
-        return cells << self.first_count
+        return cells_of(self.board, hidden) << self.first_count
 
     def _counts(self, counters: int) -> NDArray[np.int32]:
         return np.array([*self.board.inventory(counters << self.first_count).values()], np.int32)
@@ -114,7 +112,8 @@ class Environment(gymnasium.Env[Observation, int]):
         self.render_mode, self.cap, self.sighted = render_mode, world.cap, world.sighted
         self.action_space = spaces.Discrete(len(self.codec.actions))  # type: ignore[assignment]
         clock = spaces.Box(0, max(self.cap, 1), (1,), np.int32)
-        self.observation_space = spaces.Dict({**self.codec.spaces, "steps_left": clock})
+        parts: Any = spaces.Dict({**self.codec.spaces, "steps_left": clock})
+        self.observation_space = parts
         self.batch = lru_cache(1)(lambda seed, number: Samples(world, BATCH, seed, number * BATCH))
         self.stream: int | None = None
         self.sample = -1

@@ -106,7 +106,7 @@ class Auto(OptionTaker):
 
     @cached_property
     def _deputy(self) -> Agent:
-        """FF-Replan where a wrong step costs only time and time is free, or scouting found nothing."""
+        """FF-Replan where a wrong step costs nothing, or where scouting found no route."""
         world = self.world
         hopeful = world.sighted and not world.task.stochastic
         if hopeful and (world.max_steps is None or not isinstance(world.task, GroundTask)):

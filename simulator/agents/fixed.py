@@ -45,7 +45,7 @@ class Hedged(Fixed):
 
         world, seed, planner, _, progress, _ = setting
         found = hedge(world, seed=seed, planner=planner, progress=progress)
-        super().__init__(_trial(setting), found.plan)
+        super().__init__(_trial(setting), found.plan or ())
 
 
 def _trial(setting: Setting) -> Trial:

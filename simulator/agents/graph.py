@@ -107,9 +107,8 @@ class Graph:
                 again = node in reached and (left is None or mass < SETTLED)
                 if node and not again and self.value(node, left):
                     reached[node] = reached.get(node, 0) + mass
-                    for chance, after in (
-                        self.edges(self.best(node, left)) if self.choices[node] else ()
-                    ):
+                    edges = self.edges(self.best(node, left)) if self.choices[node] else []
+                    for chance, after in edges:
                         following[after] = following.get(after, 0) + mass * chance
             layer, left = following, later(left)
         return reached

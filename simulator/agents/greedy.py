@@ -21,7 +21,7 @@ class Trail(NamedTuple):
 
 
 class Greedy(ABC):
-    """One that goes in a circle, or sees no value anywhere, follows FF-Replan until there is news."""
+    """One that goes in a circle, or sees no value, follows FF-Replan until there is news."""
 
     about: str  # what its values are
 

@@ -87,7 +87,7 @@ class Model:
                 (each.action, [(o.chance, self._known(o.apply(state))) for o in each.outcomes])
                 for each in self.task.applicable(state)
             ]
-            work.spend(5 + 4 * len(choices))
+            work.spend(3 + 4 * len(choices) + state.bit_count() // 4)
         else:
             choices = [(each, self._successors(cases, each)) for each in self.actions(cases)]
             work.spend(sum(6 * (len(cases) + len(after)) for _, after in choices))

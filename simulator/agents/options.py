@@ -1,7 +1,7 @@
 """What agents that carry out options have in common."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from simulator.agents.model import Cases, Option, model_of
 from simulator.agents.opening import Opening
@@ -35,7 +35,7 @@ class OptionTaker:
         for option in options:
             values.setdefault(option.plan[0], option.success)
         action, rest = best.plan[0], best.plan[1:]
-        memory = Errand(best._replace(plan=rest), cases, action)
+        memory: Any = Errand(best._replace(plan=rest), cases, action)
         odds = f"{best.success:.0%} to succeed"
         reason = surprise or ": ".join(filter(None, (best.about, odds * best.sure)))
         candidates = tuple(values.items()) if best.sure else ()

@@ -103,7 +103,7 @@ def test_the_examples_in_the_manual(own_modules, capsys):
 )
 def test_a_faulty_agent_gets_a_plain_message(own_modules, answer, message):
     (own_modules / "faulty.py").write_text(
-        f"class Agent:\n  def __init__(self, world): ...\n  def act(self, belief, memory): return {answer}"
+        f"class Agent:\n  def __init__(self, world): ...\n  def act(self, *_): return {answer}"
     )
     with pytest.raises(InputError, match=message):
         compare(load_world("ford"), ["faulty:Agent"])

@@ -17,7 +17,7 @@ from simulator.uncertainty.world import Case
 from simulator.world.board import OPEN
 from simulator.world.distances import FAR
 from simulator.world.foresight.stock import Stock
-from simulator.world.foresight.survey import Survey
+from simulator.world.foresight.survey import Survey, cells_of
 
 MAX_POINTS = 150
 
@@ -55,7 +55,7 @@ class Chart:
 
     def node(self, case: Case) -> Node:
         board, state = self.board, case.state
-        known = self._points_in(self.survey.unseen(case))
+        known = self._points_in(cells_of(board, case.hidden))
         known |= self._bits(state, self.points & ~known)
         return board.position(state), known, self.survey.stocks.in_state(state), case.evidence
 

@@ -11,7 +11,7 @@ from simulator.uncertainty.belief import Belief
 from simulator.uncertainty.world import Case
 from simulator.world.foresight.chart import Chart
 from simulator.world.foresight.exact import Search, Start
-from simulator.world.foresight.survey import Atlas, Survey
+from simulator.world.foresight.survey import Atlas, Survey, cells_of
 from simulator.world.grid import GridWorld
 
 FEW_AT_FIRST, FEW_LATER = 18, 12  # unseen sites in play, for which exact search may be affordable
@@ -33,7 +33,7 @@ class GridModel(Model):
     def solve(self, beliefs: Sequence[Belief], work: Work) -> Policy:
         cases, left = [self.focus(belief.cases)[0][0] for belief in beliefs], beliefs[0].left
         survey = Survey(self.atlas, cases[0] if len(cases) == 1 else self.world.start, left)
-        unseen = survey.in_play & survey.unseen(cases[0])
+        unseen = survey.in_play & cells_of(survey.board, cases[0].hidden)
         if unseen.bit_count() > MAX_UNSEEN:
             raise LimitError(f"over {MAX_UNSEEN} unseen sites are in play.")
         if not unseen:

@@ -62,7 +62,7 @@ class Rehearsal:
         return Outcome((won - min(STEP_COST * late, won / 2)) / SAMPLES, won / SAMPLES, runs)
 
     def _stops(self, route: Route) -> Iterator[tuple[int, int, int]]:
-        """(step, steps aside, cell) for each site or block; -1 aside for ground that may be shut."""
+        """(step, steps aside, cell) for each site or block; -1 aside for doubtful ground."""
         survey, nearest = self.survey, dict[int, tuple[int, int]]()
         blocks, prospects = sum(survey.blocks.values()), 0
         for cells in survey.prospects.values():

@@ -24,7 +24,7 @@ Layer = dict[tuple[int, Stock, int], Walk]  # by cell, stock and the cell before
 WORK = 20_000  # walks extended
 DETOUR = 0.03  # the share of a site's worth that is lost for each step aside
 PROMISE = 0.3  # the share of a site's worth that counts while it is merely within reach
-MAX_HORIZON, MAX_SITES, ROUTES_A_STOCK, MAX_STOCKS = 120, 120, 6, 4
+MAX_HORIZON, ROUTES_A_STOCK, MAX_STOCKS = 120, 6, 4
 
 
 class Beam:
@@ -33,8 +33,7 @@ class Beam:
     def __init__(self, survey: Survey, weights: Weights, terrain: int, radius: int) -> None:
         self.survey, self.weights, self.terrain, self.radius = survey, weights, terrain, radius
         self.slack = FAR - 1 if survey.left is None else survey.left - survey.stock.overhead
-        cells = sorted({cell for each in weights.values() for cell in each})
-        self.sites = sorted(cells, key=survey.field(survey.here).__getitem__)[:MAX_SITES]
+        self.sites = sorted({cell for each in weights.values() for cell in each})
         self.fields = {site: survey.field(site) for site in self.sites}
         self.everything, self.blocks = mask_of(self.sites), sum(survey.blocks.values())
         self.others = sum(survey.stock.wanted.values()) - 1  # picks that come before the last

@@ -1,5 +1,7 @@
 """Choosing a route in a grid too large to solve: propose several, and rehearse each."""
 
+import heapq
+
 from simulator.agents.model import Option
 from simulator.planning.planner import Budget
 from simulator.planning.task import Plan, facts_of
@@ -10,6 +12,7 @@ from simulator.world.scene import cell_of
 
 MAX_RADIUS = 3  # a block seen from farther away is hardly worth the detour
 PLANNING_WORK = 30_000
+MAX_SITES, MAPPED_CELLS = 120, 2**20  # of each kind; each site takes a distance to every cell
 
 
 def scout(survey: Survey, rest: Plan, seed: int) -> list[Option]:
@@ -47,9 +50,11 @@ def scout(survey: Survey, rest: Plan, seed: int) -> list[Option]:
 def _weights(rehearsal: Rehearsal) -> Weights:
     """A cell is worth its chance of a wanted block, the more so the scarcer that kind is."""
     survey, weights = rehearsal.survey, {}
+    most = max(min(MAX_SITES, MAPPED_CELLS // survey.board.area), 16)
     for kind, need in survey.stock.wanted.items():
         cells = facts_of(survey.prospects[kind] | survey.near(survey.blocks[kind]))
-        chances = {cell: rehearsal.holding(cell, kind).bit_count() / SAMPLES for cell in cells}
+        nearest = heapq.nsmallest(most, cells, key=survey.field(survey.here).__getitem__)
+        chances = {cell: rehearsal.holding(cell, kind).bit_count() / SAMPLES for cell in nearest}
         scarcity = need / (sum(chances.values()) or 1)
         weights[kind] = {cell: chance * scarcity for cell, chance in chances.items() if chance}
     return weights
@@ -57,7 +62,7 @@ def _weights(rehearsal: Rehearsal) -> Weights:
 
 def _hedged(weights: Weights, rehearsal: Rehearsal, outcome: Outcome) -> Weights:
     """More weight on the cells that would have helped in the samples where a route failed."""
-    hedged = {}
+    hedged: dict[str, dict[int, float]] = {}
     failed = sum(row.bit_count() for row in outcome.failures.values()) or 1
     for kind, cells in weights.items():
         short = sum(row for (stock, _), row in outcome.failures.items() if kind in stock.wanted)

@@ -5,10 +5,18 @@ from functools import cached_property
 
 from simulator.planning.task import facts_of, mask_of
 from simulator.uncertainty.world import Case
-from simulator.world.board import OPEN
+from simulator.world.board import OPEN, Board
 from simulator.world.distances import FAR
 from simulator.world.foresight.stock import Stocks
 from simulator.world.grid import GridWorld
+
+
+def cells_of(board: Board, facts: int) -> int:
+    """The cells that these facts are about."""
+    cells = 0
+    for plane in board.planes:
+        cells |= board.plane(facts, plane)
+    return cells
 
 
 class Atlas:
@@ -38,17 +46,11 @@ class Survey:
         self.sight = board.rows + board.columns if sight is None else sight
         self.here, self.home = board.position(case.state), self.task.aim.place
         self.stock = self.stocks.in_state(case.state)
-        self.hidden = self.unseen(case)
+        self.hidden = cells_of(board, case.hidden)
         self.linked = self.hidden & atlas.linked
         self.firm = board.plane(case.state, OPEN)  # surely open
         self.doubtful = board.plane(case.hidden, OPEN)
         self.blocks = {kind: board.plane(case.state, kind) for kind in self.stock.wanted}
-
-    def unseen(self, case: Case) -> int:
-        cells = 0
-        for plane in self.board.planes:
-            cells |= self.board.plane(case.hidden, plane)
-        return cells
 
     def field(self, cell: int) -> Sequence[int]:
         """Distances, if every doubtful cell is open."""
