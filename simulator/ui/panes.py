@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from simulator.execution.estimate import Estimate
 from simulator.session.playback import Playback
 from simulator.ui.kit.commands import Command
 from simulator.ui.kit.layout import Box
@@ -29,6 +30,7 @@ from simulator.uncertainty.world import World
 from simulator.world.scene import MapWorld
 
 BAR = 52  # the height of a panel that holds one row of controls
+LAST_SAMPLE = 99_999
 COLORS = (GOLD, rgb(0x74B9FF), VIOLET, rgb(0xFF9CC8))  # one for each rival, as drawn on a map
 
 
@@ -105,6 +107,14 @@ def message(ui: Ui, box: Box, words: str, style: Type = BODY) -> None:
 
 def text_height(ui: Ui, words: str, width: float, style: Type = BODY) -> float:
     return len(ui.wrap(words, width, style)) * style.leading
+
+
+def whisker(ui: Ui, track: Box, figure: Estimate) -> None:
+    """An estimate's interval, over its bar."""
+    low, high = (track.x + track.w * share for share in (figure.low, figure.high))
+    ui.fill(Box(low, track.centery - 1, high - low, 2), ui.theme.text, 0)
+    for end in (low, high):
+        ui.circle((end, track.centery), 3, ui.theme.text)
 
 
 def tool(ui: Ui, line: Box, command: Command, label: str = "", primary: bool = False) -> None:

@@ -4,8 +4,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol, runtime_checkable
 
+from simulator.session.lessons.file import is_lesson
+from simulator.session.search_models import MODEL_SUFFIXES
 from simulator.ui.compare.view import CompareView
 from simulator.ui.edit.view import EditView
+from simulator.ui.lessons.view import LessonsView
+from simulator.ui.search.view import SearchView
 from simulator.ui.view import Shell, View
 from simulator.ui.watch.view import WatchView
 
@@ -13,6 +17,8 @@ TABS: dict[str, Callable[[Shell], View]] = {
     "Watch": WatchView,
     "Edit": EditView,
     "Compare": CompareView,
+    "Lessons": LessonsView,
+    "Search": SearchView,
 }
 
 
@@ -25,4 +31,6 @@ class Opener(Protocol):
 
 def tab_for(path: Path) -> str | None:
     """The tab that opens a file which is neither a world nor a plan."""
-    return None
+    if path.suffix.lower() in MODEL_SUFFIXES:
+        return "Search"
+    return "Lessons" if is_lesson(path) else None

@@ -1,0 +1,146 @@
+"""A learner's place in a lesson, and what the step there shows."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from simulator.errors import InputError
+from simulator.planning.task import Plan, State
+from simulator.session.jobs import Lane, Report
+from simulator.session.lessons.bench import Bench
+from simulator.session.lessons.figures import Value, holds, measure
+from simulator.session.lessons.lesson import Lesson, Setup, Step
+from simulator.session.playback import Playback
+from simulator.session.race import Attempt
+from simulator.session.story import Sabotage
+from simulator.world.grid import GridWorld
+from simulator.world.scene import cell_name, cell_of
+from simulator.world.spec import Cell
+
+COUNTING_STEPS = 12  # of playback, in which all the samples are turned over
+
+
+class Exhibit(NamedTuple):
+    world: GridWorld
+    values: Mapping[str, Value]
+    plans: Mapping[str, Plan]  # to draw on the map
+    attempts: Mapping[str, Attempt]
+    samples: Sequence[tuple[State, bool]]  # each with whether the first of `who` succeeds in it
+
+
+class Course:
+    def __init__(self, lesson: Lesson, lane: Lane) -> None:
+        self.lesson, self.lane, self.clock = lesson, lane, Playback()
+        self.guesses: dict[int, int] = {}  # by step, from 1 as answers are
+        self.exhibit: Exhibit | None = None
+        self.go(0)
+
+    @property
+    def step(self) -> Step:
+        return self.lesson.steps[self.index]
+
+    @property
+    def who(self) -> tuple[str, ...]:
+        """The plans and agents on show."""
+        return (self.chosen,) if "who" in self.step.controls else self.step.who
+
+    @property
+    def question(self) -> int | None:
+        """The earlier step whose question is open. The next explanation answers it."""
+        for index in () if self.step.choices else range(self.index - 1, -1, -1):
+            if (step := self.lesson.steps[index]).choices:
+                return index
+            if step.kind == "explain":
+                break
+        return None
+
+    @property
+    def broken_claims(self) -> list[str]:
+        """Claims are made for the step's own setup, before the learner changes it."""
+        if not self.exhibit or self.setup != self.step.setup or self.lane.busy:
+            return []
+        return [each for each in self.step.claims if not holds(each, self.exhibit.values)]
+
+    def go(self, index: int) -> None:
+        self.index, self.exhibit = max(0, min(len(self.lesson.steps) - 1, index)), None
+        self.setup, self.chosen = self.step.setup, next(iter(self.step.who), "")
+        self.clock.load(0)
+        self.change()
+
+    def guess(self, choice: int) -> None:
+        self.guesses[self.index] = choice
+
+    def choose(self, who: str) -> None:
+        self.chosen = who
+        self.change()
+
+    def change(self, **changes: Any) -> None:
+        """The old exhibit stays on show until the new one is ready."""
+        setup = replace(self.setup, **changes)
+        if setup != self.setup or not changes:
+            self.setup, self.trouble = setup, ""
+            job = partial(exhibit_job, self.lesson, self.step, setup, self.who)
+            self.lane.submit(job, self._receive)
+
+    def look(self, cell: Cell) -> None:
+        """Take a site through each thing that it can be seen to hold, and back to unseen."""
+        seen, name = dict(self.setup.seen), cell_name(cell)
+        before = seen.pop(name, None)
+        world = Bench(self.lesson, replace(self.setup, seen=tuple(seen.items()))).world
+        kinds = [k for k, odds in world.hidden_odds(world.start).get(cell, {}).items() if odds > 0]
+        later = kinds[kinds.index(before) + 1 :] if before in kinds else kinds
+        self.change(seen=(*seen.items(), *((name, kind) for kind in later[:1])))
+
+    def remove(self, cell: Cell) -> None:
+        """Take a block out of the sample, or put it back."""
+        name, removed = cell_name(cell), self.setup.removed
+        if name in removed:
+            self.change(removed=tuple(each for each in removed if each != name))
+        elif self.exhibit and self.exhibit.attempts:
+            start = next(iter(self.exhibit.attempts.values())).episode.moments[0].state
+            if cell in self.exhibit.world.scene(start).blocks:
+                self.change(removed=(*removed, name))
+
+    def _receive(self, result: Exhibit | str | None) -> None:
+        if isinstance(result, str):
+            self.exhibit, self.trouble = None, result
+        elif result:
+            self.exhibit, attempts = result, result.attempts.values()
+            beats = (beat for each in attempts for beat in each.beats)
+            holds = {beat.moment for beat in beats if beat.kind == "replan"}
+            length = max((len(each.episode.steps) for each in attempts), default=COUNTING_STEPS)
+            self.clock.load(length, holds)
+            self.clock.restart()
+            if result.samples and self.step.kind != "run":
+                self.clock.seek(length)
+
+
+def exhibit_job(
+    lesson: Lesson,
+    step: Step,
+    setup: Setup,
+    who: Sequence[str],
+    report: Report[Exhibit | str | None],
+) -> None:
+    bench, values = Bench(lesson, setup, next(iter(step.who), "")), {}
+    try:
+        for figure in step.figures:
+            values[figure] = measure(bench, figure)
+            report(None)
+        exhibit = Exhibit(bench.world, values, {}, {}, ())
+        if step.show == "map":
+            exhibit = exhibit._replace(plans={name: bench.plan(name) for name in who})
+        elif step.show == "run":
+            edits = [Sabotage(0, cell_of(cell), "bare") for cell in bench.removed]
+            episodes = {name: bench.episode(name, setup.on_fail) for name in who}
+            attempts = {n: Attempt.of(bench.world, each, edits) for n, each in episodes.items()}
+            exhibit = exhibit._replace(attempts=attempts)
+        else:
+            wins, samples = bench.runs(who[0], setup.on_fail).success.tolist(), bench.samples
+            exhibit = exhibit._replace(samples=[(samples.state(i), w) for i, w in enumerate(wins)])
+    except InputError as error:
+        report(error.cause)
+    else:
+        report(exhibit)

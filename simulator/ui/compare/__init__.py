@@ -1,0 +1,1 @@
+"""The Compare view: agents side by side on one sample."""

@@ -1,0 +1,1 @@
+"""The Search view: what goes on inside a planner."""
