@@ -20,6 +20,7 @@ if TYPE_CHECKING:
         stress,
         validate,
     )
+    from simulator.experiments.running import run_study
     from simulator.registry import make_planner
     from simulator.robust.scores import Weights
     from simulator.world.loading import load_world
@@ -39,6 +40,7 @@ __all__ = [
     "make_planner",
     "rank",
     "run",
+    "run_study",
     "score",
     "solve",
     "stress",
@@ -50,4 +52,5 @@ def __getattr__(name: str) -> Any:
     """The engine is imported on first use, so that the command line starts at once."""
     if name not in __all__:
         raise AttributeError(f"module 'simulator' has no attribute '{name}'")
-    return getattr(importlib.import_module("simulator.api"), name)
+    module = "experiments.running" if name == "run_study" else "api"
+    return getattr(importlib.import_module(f"simulator.{module}"), name)

@@ -12,7 +12,7 @@ from simulator.execution.ceiling import ceiling
 from simulator.execution.estimate import Estimate
 from simulator.execution.evaluation import Progress, Trial, unwatched
 from simulator.execution.simulation import Episode, Simulation
-from simulator.files import read_text
+from simulator.files import read_pddl
 from simulator.pddl.plans import read_plan
 from simulator.planners import solving
 from simulator.planning.planner import Budget, Planner, Result, Status
@@ -43,7 +43,7 @@ MAX_SCORED_SAMPLES = 100_000_000
 def load_plan(world: World, plan: PlanLike) -> Plan:
     """A plan from a file or from a list of actions, in any accepted spelling."""
     if isinstance(plan, str | Path):
-        return read_plan(read_text(Path(plan)), world.task, plan)
+        return read_plan(read_pddl(Path(plan)), world.task, plan)
     return read_plan("\n".join(plan), world.task, "the plan")
 
 

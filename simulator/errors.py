@@ -16,7 +16,8 @@ class InputError(Exception):
     def __str__(self) -> str:
         place = [str(self.source)] if self.source else []
         place += [f"line {self.line}"] if self.line else []
-        return f"{', '.join(place)}: {self.cause}" if place else self.cause
+        text = f"{', '.join(place)}: {self.cause}" if place else self.cause
+        return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
 
 
 class LimitError(InputError):

@@ -12,21 +12,27 @@ _DATA = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.pa
 ASSETS = _DATA / "assets"
 WORLDS = _DATA / "worlds"
 
+NOT_UTF8 = "this is not UTF-8 text. Save it as UTF-8."
 MAX_FILE_BYTES = 16 * 2**20
 
 
-def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
+def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES, errors: str = "strict") -> str:
     """A UTF-8 file's text, without a byte-order mark and with plain newlines."""
     try:
-        with path.open(encoding="utf-8-sig") as file:
+        with path.open(encoding="utf-8-sig", errors=errors) as file:
             text = file.read(max_bytes + 1)
     except UnicodeDecodeError as error:
-        raise InputError("this is not UTF-8 text. Save it as UTF-8.", path) from error
+        raise InputError(NOT_UTF8, path) from error
     except OSError as error:
         raise InputError(f"cannot read it: {error.strerror}.", path) from error
     if len(text) > max_bytes:
         raise LimitError(f"the file is over the limit of {max_bytes / 2**20:g} MB.", path)
     return text
+
+
+def read_pddl(path: Path) -> str:
+    """PDDL or a plan. Their comments may be in any encoding, since nothing reads them."""
+    return read_text(path, errors="replace")
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

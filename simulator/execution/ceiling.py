@@ -48,11 +48,12 @@ def exact_ceiling(world: World, searches: int = SEARCHES_IF_FEW) -> Estimate:
         working, others = [(case, -weight)], []
         if (site := hope.two_sided_site(case)) is not None:
             working, others = [], brancher.split(case, -weight, site)
-        for site in prior.sites_in(prospect.wanted):
-            needs = prospect.wanted & prior.sites[site].mask
+        wishes = hope.wishes(prospect, case.hidden) if working else 0
+        for site in prior.sites_in(wishes):
+            own = wishes & prior.sites[site].mask
             split = [each for pair in working for each in brancher.split(*pair, site)]
-            working = [each for each in split if each[0].state & needs == needs]
-            others += [each for each in split if each[0].state & needs != needs]
+            working = [each for each in split if hope.granted(each[0].state, own) == own]
+            others += [each for each in split if hope.granted(each[0].state, own) != own]
             if len(working) > searches:
                 raise LimitError("this world has too many cases for an exact ceiling.")
         won = sum(mass for _, mass in working)
@@ -65,9 +66,8 @@ def exact_ceiling(world: World, searches: int = SEARCHES_IF_FEW) -> Estimate:
 def _most_hopeful(hope: Hope, case: Case) -> Prospect:
     if hope.two_sided_site(case) is not None:
         return Prospect(Status.SOLVED)
-    return hope.counting_on(
-        case, case.hidden & hope.levels(case.evidence)[-1], hope.world.max_steps
-    )
+    best = case.state | case.hidden & hope.levels(case.evidence)[-1]
+    return hope.plan_from(best, hope.world.max_steps)
 
 
 def sampled_ceiling(samples: Samples, progress: Progress = unwatched) -> Estimate:
@@ -76,7 +76,7 @@ def sampled_ceiling(samples: Samples, progress: Progress = unwatched) -> Estimat
     waiting, solved, undecided = samples.everyone, 0, 0
     while waiting and undecided < MAX_UNDECIDED:
         index = waiting.bit_length() - 1
-        status, plan, _ = hope.counting_on(Case(samples.state(index)), 0, samples.world.max_steps)
+        status, plan, _ = hope.plan_from(samples.state(index), samples.world.max_steps)
         if status is Status.SOLVED:
             works = successes(start, plan, skip=False) & waiting
             solved, waiting = solved + works.bit_count(), waiting ^ works

@@ -16,7 +16,7 @@ class Estimate(NamedTuple):
 
     @classmethod
     def exactly(cls, value: float) -> "Estimate":
-        value = min(max(round(value, 12), 0.0), 1.0)
+        value = min(max(round(float(value), 12), 0.0), 1.0)
         return cls(value, value, value, True)
 
     @classmethod

@@ -5,11 +5,15 @@ from dataclasses import dataclass
 from simulator.execution.agent import Agent, Decision, Ending, OnFail
 from simulator.execution.course import Course
 from simulator.execution.hope import Hope
+from simulator.execution.thread import Thread
 from simulator.planning.planner import Status
-from simulator.planning.task import Action, Plan
+from simulator.planning.task import Action, Plan, State
 from simulator.uncertainty.belief import Belief
 from simulator.uncertainty.branching import by_odds
-from simulator.uncertainty.world import World
+from simulator.uncertainty.world import Case, World
+
+LOST = "the plan cannot reach the goal"
+AHEAD = 2000  # the most of its plan that a step's record keeps
 
 
 @dataclass(frozen=True)
@@ -23,27 +27,61 @@ class Blind:
         place = memory or 0
         if place == len(self.plan):
             return Decision(None, reason="the plan ends short of the goal", ending=Ending.FAILED)
-        return Decision(self.plan[place], place + 1, self.plan[place + 1 :], fatal=self.stop)
+        ahead = self.plan[place + 1 : place + AHEAD]
+        return Decision(self.plan[place], place + 1, ahead, fatal=self.stop)
 
 
 class Replanner:
-    """Follows its plan while that can still reach the goal, and then hopes for another sample."""
+    """Follows its plan while that can still reach the goal, and then hopes for another sample.
+
+    Its memory is a plan and a place in it. Where it can, it holds the plan as a thread, which is
+    quick to check, and otherwise as a course, which may pass over actions.
+    """
 
     def __init__(self, world: World, plan: Plan | None, hope: Hope) -> None:
-        self.world, self.hope = world, hope
-        self.course = None if plan is None else Course(world, plan, world.start)
+        self.world, self.hope, task = world, hope, world.task
+        self._simple = world.sighted and not task.stochastic and not task.two_sided
         self._courses: dict[tuple[Plan, int], Course] = {}
+        self._course = None if plan is None else Course(world, plan, world.start)
+        self._first: Thread | Course | None = self._course
+        if plan and self._simple:
+            thread = Thread(world, plan[: world.max_steps], self._at_best(world.start))
+            if (
+                thread.whole
+                and hope.conflict(world.start, thread.reads & world.start.hidden) is None
+            ):
+                self._first = thread
 
-    def act(self, belief: Belief, memory: tuple[Course, int] | None) -> Decision:
-        course, place = memory or (self.course, 0)
-        if course is None:
+    def act(self, belief: Belief, memory: tuple[Thread | Course, int] | None) -> Decision:
+        held, place = memory or (self._first, 0)
+        if isinstance(held, Thread):
+            if self._intact(held, place, belief.case):
+                return self._step(held, place)
+            if held is not self._first:
+                return self._replan(
+                    belief, held.obstacle(place, self._at_best(belief.case)) or LOST
+                )
+            held = self._course
+        if held is None:
             return self._replan(belief, "")
-        for case, _ in belief.cases:
-            if course.viable(place, case, belief.left):
-                while self._must_fail(belief, course.plan[place]):
-                    place += 1
-                return Decision(course.plan[place], (course, place + 1), course.plan[place + 1 :])
-        return self._replan(belief, self._obstacle(belief, course.plan[place:]))
+        if any(held.viable(place, case, belief.left) for case, _ in belief.cases):
+            while self._must_fail(belief, held.plan[place]):
+                place += 1
+            return self._step(held, place)
+        return self._replan(belief, self._obstacle(belief, held.plan[place:]))
+
+    def _step(self, held: Thread | Course, place: int, obstacle: str = "") -> Decision:
+        ahead = held.plan[place + 1 : place + AHEAD]
+        return Decision(held.plan[place], (held, place + 1), ahead, bool(obstacle), obstacle)
+
+    def _at_best(self, case: Case) -> State:
+        return case.state | case.hidden & self.hope.levels(case.evidence)[-1]
+
+    def _intact(self, thread: Thread, place: int, case: Case) -> bool:
+        needs = thread.needs[place]
+        if place == len(thread.plan) or (case.state | case.hidden) & needs != needs:
+            return False
+        return not case.evidence or self.hope.conflict(case, needs & case.hidden) is None
 
     def _must_fail(self, belief: Belief, action: Action) -> bool:
         for case, _ in belief.cases:
@@ -56,27 +94,28 @@ class Replanner:
     def _replan(self, belief: Belief, obstacle: str) -> Decision:
         doubt = False
         for case, _ in belief.cases:
-            status, plan, _ = self.hope.find(case, belief.left)
-            if status is Status.SOLVED and plan:
-                course = Course(self.world, plan, case)
-                course = self._courses.setdefault((plan, course.footprints[0]), course)
-                return Decision(plan[0], (course, 1), plan[1:], bool(obstacle), obstacle)
-            doubt |= status not in (Status.UNSOLVABLE, Status.SOLVED)
+            prospect = self.hope.find(case, belief.left)
+            if prospect.plan and self._simple:
+                return self._step(self.hope.thread(prospect), 0, obstacle)
+            if prospect.plan:
+                course = Course(self.world, prospect.plan, case)
+                course = self._courses.setdefault((course.plan, course.footprints[0]), course)
+                return self._step(course, 0, obstacle)
+            doubt |= prospect.status not in (Status.UNSOLVABLE, Status.SOLVED)
         verdict = "the search for a plan ran out of budget" if doubt else "no hope is left"
         reason = f"{obstacle}, and {verdict}" if obstacle else verdict
         return Decision(None, reason=reason, ending=Ending.GAVE_UP if doubt else Ending.HOPELESS)
 
     def _obstacle(self, belief: Belief, rest: Plan) -> str:
         """The first thing that is known to stand in the plan's way."""
-        task, case = self.world.task, belief.case
-        state = case.state | case.hidden & self.hope.levels(case.evidence)[-1]
+        task, state = self.world.task, self._at_best(belief.case)
         for action in rest:
             if (after := task.step(state, action)) is None:
                 return task.explain(state, action)
             state = after
         if belief.left is not None and len(rest) > belief.left:
             return "the plan is too long for the steps left"
-        return "the plan cannot reach the goal"
+        return LOST
 
 
 def follower(world: World, plan: Plan, on_fail: OnFail, hope: Hope) -> Agent:

@@ -1,34 +1,37 @@
 """Planning for a hopeful sample: one that fits what was seen, with likely blocks first.
 
-The planner is shown every undecided site holding all its likely contents at once. Where the plan
-then asks more of the sites than one sample can give, one of them is decided and it plans again.
+The planner is shown every undecided site at its likely best, all at once. Where the plan then asks
+more of the sites than one sample can give, one of them is decided and it plans again.
 """
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
+from simulator.execution.thread import Thread
 from simulator.planners.solving import solve
 from simulator.planning.planner import Budget, Planner, Status
 from simulator.planning.task import Plan, State, mask_of
 from simulator.uncertainty.prior import Evidence
 from simulator.uncertainty.world import Case, World
 
-LIKELIHOODS = (0.9, 0.75, 0.5, 0.25, 0.1, 0.0)  # it counts on a fact with odds above one of these
+LIKELIHOODS = (0.9, 0.75, 0.5, 0.25, 0.1, 1e-300)  # it counts on luck with at least these odds
 MAX_TRIES = 400  # partly decided cases, in one replan
 
 
 class Prospect(NamedTuple):
     status: Status
     plan: Plan = ()
-    wanted: int = 0  # the hidden facts that the plan counts on
+    start: State = 0  # from which the plan works
 
 
 class Hope:
     def __init__(self, world: World, planner: Planner, budget: Budget | None = None) -> None:
         self.world, self.planner, self.budget = world.coarse(), planner, budget or Budget()
         self._levels: dict[Evidence, Sequence[int]] = {}
-        self._plans: dict[tuple[State, int | None], tuple[Status, Plan]] = {}
+        self._threads: dict[tuple[Plan, int], Thread] = {}
+        self._prospects: dict[tuple[State, int | None], Prospect] = {}
 
     def find(self, case: Case, left: int | None) -> Prospect:
         """A plan that works in some sample which fits the case."""
@@ -37,73 +40,95 @@ class Hope:
             if not cases:
                 return Prospect(Status.GAVE_UP if doubt else Status.UNSOLVABLE)
             case = cases.pop()
-            site, wanted = self.two_sided_site(case), 0
+            site, wishes = self.two_sided_site(case), 0
             if site is None:
                 for level in dict.fromkeys(
-                    mask & case.hidden for mask in self.levels(case.evidence)
+                    each & case.hidden for each in self.levels(case.evidence)
                 ):
-                    prospect = self.counting_on(case, level, left)
+                    prospect = self.plan_from(case.state | level, left)
                     if prospect.status is Status.SOLVED:
-                        wanted = prospect.wanted
-                        if (site := self._conflict(case, wanted)) is None:
+                        wishes = self.wishes(prospect, case.hidden)
+                        if (site := self.conflict(case, wishes)) is None:
                             return prospect
                 if prospect.status is not Status.SOLVED:
                     doubt |= prospect.status is not Status.UNSOLVABLE
                     continue
             assert site is not None
-            branches = self.world.branches(site, case.evidence)
-            helpful_first = sorted(branches, key=lambda branch: not branch.facts & wanted)
+            branches, wishes = self.world.branches(site, case.evidence), wishes & self._mask(site)
+            helpful_first = sorted(
+                branches, key=lambda branch: not self.granted(branch.facts, wishes)
+            )
             cases += [self.world.decide(case, site, each) for each in reversed(helpful_first)]
         return Prospect(Status.GAVE_UP)
 
     def two_sided_site(self, case: Case) -> int | None:
-        """An undecided site for which holding more is not always better."""
+        """An undecided site with a fact that may help or hinder, so that it has no best."""
         task = self.world.task
-        return next(self.world.prior.sites_in(case.hidden & task.two_sided & task.relevant), None)
+        facts = case.hidden & task.two_sided & task.relevant
+        return next(self.world.prior.sites_in(facts and facts & ~self.obstacles), None)
+
+    @cached_property
+    def obstacles(self) -> int:
+        """The uncertain facts that can only hinder."""
+        task = self.world.task
+        if not (facts := self.world.prior.mask & task.two_sided):
+            return 0
+        helpful = set(task.goal.true)
+        for operator in task.grounded(self.world.start.state)[0].operators:
+            whens = (effect.when for outcome in operator.outcomes for effect in outcome.effects)
+            helpful.update(operator.precondition.true, *(each.true + each.false for each in whens))
+        return facts & ~mask_of(helpful)
 
     def levels(self, evidence: Evidence) -> Sequence[int]:
-        """The uncertain facts above each likelihood. The last has every possible one."""
+        """The uncertain facts to plan with at each likelihood. The last is the most hopeful."""
         if evidence not in self._levels:
-            chances: dict[int, float] = {}
+            luck: dict[int, float] = {}
             for index, site in enumerate(self.world.prior.sites):
-                for facts, chance in zip(
-                    site.values, self.world.odds(index, evidence), strict=True
-                ):
-                    for fact in facts:
-                        chances[fact] = chances.get(fact, 0) + chance
+                odds = list(zip(site.values, self.world.odds(index, evidence), strict=True))
+                for fact in site.facts:
+                    hinders = bool(self.obstacles >> fact & 1)
+                    luck[fact] = sum(chance for facts, chance in odds if (fact in facts) != hinders)
             self._levels[evidence] = [
-                mask_of(fact for fact, chance in chances.items() if chance and chance >= least)
+                (mask_of(fact for fact, chance in luck.items() if chance >= least) ^ self.obstacles)
                 & self.world.detail
                 for least in LIKELIHOODS
             ]
         return self._levels[evidence]
 
-    def counting_on(self, case: Case, facts: int, left: int | None) -> Prospect:
-        """Plan as if these hidden facts all held."""
-        task = self.world.task
-        state = (case.state | facts) & ~(self.world.prior.mask ^ self.world.detail)
-        if (state, left) not in self._plans:
-            result = solve(self.planner, task, state, replace(self.budget, max_steps=left))
-            self._plans[state, left] = result.status, result.plan or ()
-        status, plan = self._plans[state, left]
-        wanted = task.goal.needs & facts
-        for action in plan if facts else ():
-            operator = task.operator(state, action)
-            assert operator is not None
-            wanted |= operator.precondition.needs & facts
-            state = operator.outcomes[0].apply(state)
-        return Prospect(status, plan, wanted)
+    def plan_from(self, state: State, left: int | None) -> Prospect:
+        state ^= state & (self.world.prior.mask ^ self.world.detail)
+        if (state, left) not in self._prospects:
+            result = solve(
+                self.planner, self.world.task, state, replace(self.budget, max_steps=left)
+            )
+            self._prospects[state, left] = Prospect(result.status, result.plan or (), state)
+        return self._prospects[state, left]
 
-    def _conflict(self, case: Case, wanted: int) -> int | None:
-        """A site to decide, if no one sample holds all the wanted facts."""
+    def wishes(self, prospect: Prospect, hidden: int) -> int:
+        """The hidden facts that a plan counts on: to be absent if obstacles, and else to hold."""
+        return hidden and self.granted(prospect.start, self.thread(prospect).reads & hidden)
+
+    def thread(self, prospect: Prospect) -> Thread:
+        key = prospect.plan, prospect.start
+        if key not in self._threads:
+            self._threads[key] = Thread(self.world, prospect.plan, prospect.start)
+        return self._threads[key]
+
+    def granted(self, facts: int, wishes: int) -> int:
+        return (facts ^ self.obstacles) & wishes
+
+    def conflict(self, case: Case, wishes: int) -> int | None:
+        """A site to decide, if no one sample grants all the wishes."""
         prior, first_linked = self.world.prior, None
-        for site in prior.sites_in(wanted):
-            needs = wanted & prior.sites[site].mask
-            branches = self.world.branches(site, case.evidence)
-            branch = next((each for each in branches if each.facts & needs == needs), None)
+        for site in prior.sites_in(wishes):
+            own, branches = wishes & self._mask(site), self.world.branches(site, case.evidence)
+            branch = next((each for each in branches if self.granted(each.facts, own) == own), None)
             if prior.family(site).linked and first_linked is None:
                 first_linked = site
             if branch is None:
                 return first_linked if prior.family(site).linked else site
             case = self.world.decide(case, site, branch)
         return None
+
+    def _mask(self, site: int) -> int:
+        return self.world.prior.sites[site].mask

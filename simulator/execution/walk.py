@@ -5,6 +5,7 @@ from typing import Generic, NamedTuple
 
 from simulator.errors import LimitError
 from simulator.execution.agent import Agent, Decision, Ending
+from simulator.execution.thread import Thread
 from simulator.planning.task import Action
 from simulator.uncertainty.belief import Belief, Observation, prior_belief, update
 from simulator.uncertainty.branching import Brancher, Mass
@@ -12,7 +13,8 @@ from simulator.uncertainty.world import Case
 
 NEGLIGIBLE = 1e-14  # a probability below this is dropped, so that cycles die out
 
-Node = tuple[Case, Belief, Hashable, int]  # the truth so far, the agent's mind, and its replans
+Mind = tuple[Belief, Hashable, int]  # the agent's belief, its memory, and its replans so far
+Node = tuple[Case, Mind]  # with the truth, as far as it is decided
 
 
 class Leaf(NamedTuple, Generic[Mass]):
@@ -28,18 +30,21 @@ class Leaf(NamedTuple, Generic[Mass]):
 def walk(
     brancher: Brancher[Mass], agent: Agent, everything: Mass, cap: int, work: int | None = None
 ) -> Iterator[Leaf[Mass]]:
-    """Every way in which a run can end. `work` bounds the situations visited."""
+    """Every way in which a run can end. `work` bounds the situations visited.
+
+    An agent whose memory is a place on a thread follows it until it sees something new.
+    """
     world = brancher.world
     sighted, before = world.sighted, prior_belief(world)
-    layer: dict[Node, Mass] = {}
+    layers: dict[int, dict[Node, Mass]] = {}  # by the steps taken
     won: list[Leaf[Mass]] = []
 
     def arrive(
-        tried: tuple[Case, Mass, bool], action: Action | None, mind: Node, steps: int
+        tried: tuple[Case, Mass, bool], action: Action | None, mind: Mind, steps: int
     ) -> None:
-        """Show the agent where an action led, and file each result under the next layer."""
+        """Show the agent where an action led, and file each result."""
         after, share, applied = tried
-        _, belief, memory, replans = mind
+        belief, memory, replans = mind
         view = world.view(after.state, None if applied else action)
         left = None if world.max_steps is None else world.max_steps - steps
         for shown in brancher.reveal(after, share, view):
@@ -51,17 +56,18 @@ def walk(
                         known = Belief(((truth, 1.0),), left)
                     else:
                         known = update(world, belief, action, Observation(0, 0, applied))
-                    node = (truth, known, memory, replans)
-                    layer[node] = layer[node] + mass if node in layer else mass
+                    node, layer = (truth, (known, memory, replans)), layers.setdefault(steps, {})
+                    earlier = layer.get(node)
+                    layer[node] = mass if earlier is None else earlier + mass
 
-    arrive((world.start, everything, True), None, (world.start, before, None, 0), 0)
-    for steps in range(cap + 1):
-        current, layer = layer, {}
+    arrive((world.start, everything, True), None, (before, None, 0), 0)
+    while layers:
+        current = layers.pop(steps := min(layers))
         if work is not None and (work := work - len(current)) < 0:
             raise LimitError("the run can unfold in too many ways to score exactly.")
         decisions: dict[tuple[Belief, Hashable], Decision] = {}
-        for (truth, belief, memory, replans), mass in current.items():
-            if steps == cap:
+        for (truth, (belief, memory, replans)), mass in current.items():
+            if steps >= cap:
                 yield Leaf(mass, Ending.OUT_OF_STEPS, steps, replans, truth.state)
                 continue
             if (decision := decisions.get((belief, memory))) is None:
@@ -69,13 +75,16 @@ def walk(
             if decision.action is None:
                 yield Leaf(mass, decision.ending, steps, replans, truth.state)
                 continue
-            mind = (truth, belief, decision.memory, replans + decision.replanned)
-            for tried in brancher.attempt(truth, mass, decision.action, steps):
+            action, memory, taken = decision.action, decision.memory, steps
+            match memory:
+                case (Thread() as thread, int(place)) if steps + len(thread.plan) < cap + place:
+                    last, truth = thread.quiet_steps(place - 1, truth)
+                    action, memory = thread.plan[last], (thread, last + 1)
+                    taken += last + 1 - place
+            mind = (belief, memory, replans + decision.replanned)
+            for tried in brancher.attempt(truth, mass, action, taken):
                 if decision.fatal and not tried[2]:
-                    yield Leaf(tried[1], Ending.FAILED, steps + 1, mind[3], truth.state)
+                    yield Leaf(tried[1], Ending.FAILED, taken + 1, mind[2], truth.state)
                 else:
-                    arrive(tried, decision.action, mind, steps + 1)
-        yield from won
-        won.clear()
-        if not layer:
-            return
+                    arrive(tried, action, mind, taken + 1)
+    yield from won

@@ -52,8 +52,16 @@ class Scope:
     def within(self, parameters: Parameters) -> "Scope":
         return replace(self, terms={**self.terms, **dict(parameters)})
 
+    def call(self, node: Any) -> Atom:
+        """A predicate or a function, with its arguments."""
+        call = (node.name, *[argument.name for argument in node.arguments])
+        for term in call[1:]:
+            if term not in self.terms:
+                raise self.error(f"'{term}' is not declared.{nearest(term, self.terms)}", *call)
+        return call
+
     def atom(self, node: Any) -> Atom:
-        name, *terms = atom = (node.name, *[argument.name for argument in node.arguments])
+        name, *terms = atom = self.call(node)
         if name != "=":
             if name not in self.predicates:
                 hint = nearest(name, self.predicates)
@@ -61,9 +69,6 @@ class Scope:
             if len(terms) != (arity := len(self.predicates[name])):
                 cause = f"'{name}' takes {arity} arguments, but {text_of(atom)} has {len(terms)}."
                 raise self.error(cause, *atom, ")")
-        for term in terms:
-            if term not in self.terms:
-                raise self.error(f"'{term}' is not declared.{nearest(term, self.terms)}", *atom)
         return atom
 
     def condition(self, node: Any) -> Literals:
@@ -136,7 +141,7 @@ class Scope:
             cause = f"a numeric fluent, ({name}), is not supported. Only (total-cost) may increase."
             raise self.error(cause, name)
         if plain and isinstance(amount, pddl.FunctionCall):
-            self.costs.append((amount.name, *[argument.name for argument in amount.arguments]))
+            self.costs.append(self.call(amount))
         elif plain and isinstance(amount, pddl.NumericConstant) and number(amount) >= 0:
             self.costs.append(number(amount))
         else:

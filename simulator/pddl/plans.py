@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from simulator.errors import InputError, LimitError
+from simulator.files import NOT_UTF8
 from simulator.planning.task import Plan, Task
 
 MAX_PLAN_STEPS = 100_000
@@ -20,6 +21,8 @@ def read_plan(text: str, task: Task, source: object = None) -> Plan:
     for line, content in enumerate(unicodedata.normalize("NFC", text).lower().split("\n"), 1):
         content = " ".join(re.split("[;#]", _MEASURES.sub("", content))[0].split())
         content = _STAMP.sub("", content)
+        if "\N{REPLACEMENT CHARACTER}" in content:
+            raise InputError(NOT_UTF8, source, line)
         if not content or _FOOTER.match(content):
             continue
         try:

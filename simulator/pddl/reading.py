@@ -82,7 +82,7 @@ def read_problem(text: str, domain: Domain, source: object = None) -> Problem:
         scope = replace(scope, terms=objects)
         init = dict.fromkeys(scope.atom(e) for e in parsed.initial if isinstance(e, pddl.Atom))
         values = {
-            (e.variable.name, *[a.name for a in e.variable.arguments]): number(e.expression)
+            scope.call(e.variable): number(e.expression)
             for e in parsed.initial
             if not isinstance(e, pddl.Atom)
         }

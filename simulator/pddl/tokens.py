@@ -9,6 +9,7 @@ from plado.parser.parser import LookaheadStreamer, ParseError
 from plado.parser.tokenizer import Category, Token, parse_token
 
 from simulator.errors import InputError, LimitError
+from simulator.files import NOT_UTF8
 
 MAX_NESTING = 64
 
@@ -68,7 +69,10 @@ def tokenize(text: str) -> list[Any]:
     tokens: list[Any] = []
     opened: list[int] = []
     for line, content in enumerate(text.lower().split("\n"), 1):
-        for word in _WORD.findall(content.partition(";")[0]):
+        code = content.partition(";")[0]
+        if "\N{REPLACEMENT CHARACTER}" in code:
+            raise InputError(NOT_UTF8, line=line)
+        for word in _WORD.findall(code):
             if not opened and (tokens or word != "("):
                 raise InputError(f"'{word[:40]}' is outside (define ...).", line=line)
             if word == "(":

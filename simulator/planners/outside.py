@@ -14,7 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from simulator.errors import InputError, PlannerError, missing_extra
-from simulator.files import read_text
+from simulator.files import read_pddl
 from simulator.pddl.plans import read_plan
 from simulator.planners.solving import checked, refuse_optimal
 from simulator.planning.planner import Budget, Result, Status
@@ -105,7 +105,7 @@ def _call(
         written += folder.glob("sas_plan*")
         if written and code is not None and code not in VERDICTS:
             newest = max(written, key=lambda path: (len(path.name), path.name))
-            text = read_text(newest)
+            text = read_pddl(newest)
             if text.strip():
                 try:
                     plan = read_plan(text, task, f"the plan from {name}")

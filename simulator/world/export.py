@@ -4,7 +4,7 @@ from pathlib import Path
 
 from simulator.errors import InputError, LimitError
 from simulator.execution.evaluation import Progress, unwatched
-from simulator.files import read_text, write_atomically
+from simulator.files import read_pddl, write_atomically
 from simulator.uncertainty.samples import Samples
 
 MARK = "; Exported by Hedgecraft.\n"
@@ -19,7 +19,7 @@ def export_samples(samples: Samples, folder: Path, progress: Progress = unwatche
     paths = [folder / "domain.pddl", *(folder / f"sample-{number}.pddl" for number in numbers)]
     domain = task.to_pddl(samples.state(0))[0]
     for path in paths:
-        if path.exists() and not (text := read_text(path)).startswith(MARK) and text != domain:
+        if path.exists() and not (text := read_pddl(path)).startswith(MARK) and text != domain:
             raise InputError(
                 "this file is not from an earlier export. Choose another folder.", path
             )
@@ -27,7 +27,7 @@ def export_samples(samples: Samples, folder: Path, progress: Progress = unwatche
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"cannot make this folder: {error.strerror}.", folder) from error
-    if not paths[0].exists() or read_text(paths[0]) != domain:
+    if not paths[0].exists() or read_pddl(paths[0]) != domain:
         write_atomically(paths[0], MARK + domain)
     for index, path in enumerate(paths[1:]):
         write_atomically(path, MARK + task.to_pddl(samples.state(index))[1])

@@ -35,6 +35,8 @@ def read_spec(text: str, source: Path | None = None, finished: bool = True) -> W
         cause, _, place = str(error).partition(" (at ")
         line = re.match(r"line (\d+)", place)
         cause = f"this is not valid TOML: {cause.lower()}{'' if line else ' at the end'}."
+        if line and set(text.split("\n")[int(line[1]) - 1]) & set("\N{NO-BREAK SPACE}“”"):
+            cause += " Replace its curly quotes or no-break spaces with plain ones."
         raise InputError(cause, source, int(line[1]) if line else None) from None
     except (RecursionError, ValueError):
         raise LimitError("a value is nested too deeply, or is too long.", source) from None

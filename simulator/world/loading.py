@@ -7,8 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from simulator.errors import InputError, nearest
-from simulator.files import WORLDS, read_text
-from simulator.planning.lifted import Domain, Problem
+from simulator.files import WORLDS, read_pddl
+from simulator.planning.lifted import Atom, Domain, Problem
 from simulator.uncertainty.world import World
 from simulator.world.spec import PRESENCE
 
@@ -95,7 +95,7 @@ def load_world(
 def load_problem(path: Path, domain: Path) -> Problem:
     from simulator.pddl.reading import read_domain, read_problem
 
-    return read_problem(read_text(path), read_domain(read_text(domain), domain), path)
+    return read_problem(read_pddl(path), read_domain(read_pddl(domain), domain), path)
 
 
 def _domain_file(source: str | Path, path: Path, domain: str | Path | None) -> Path:
@@ -107,7 +107,7 @@ def _domain_file(source: str | Path, path: Path, domain: str | Path | None) -> P
         return Path(domain)
     if str(source).lower().startswith(PDDLGYM):
         return path.parent.parent / f"{path.parent.name.removesuffix('_test')}.pddl"
-    if (name := domain_named_by(read_text(path), path)) != "minecraft":
+    if (name := domain_named_by(read_pddl(path), path)) != "minecraft":
         raise InputError(f"name the file of its domain, '{name}', with --domain.", path)
     return pddlgym_folder() / "minecraft.pddl"
 
@@ -129,11 +129,13 @@ def _is_minecraft(problem: Problem) -> bool:
         )
         and [atom[1] in places for atom in problem.init if atom[0] == "agentat"] == [True]
         and len(lying) == len(set(lying))
-        and all(
-            atom[-1] in places
-            for atom in (*problem.init, *problem.goal.true)
-            if atom[0] in ("at", "agentat")
-        )
+        and all(_well_typed(atom, problem) for atom in (*problem.init, *problem.goal.true))
+    )
+
+
+def _well_typed(atom: Atom, problem: Problem) -> bool:
+    return problem.domain.predicates.get(atom[0]) == tuple(
+        problem.objects[each] for each in atom[1:]
     )
 
 
@@ -141,4 +143,4 @@ def _stock_domain() -> Domain:
     from simulator.pddl.reading import read_domain
 
     path = pddlgym_folder() / "minecraft.pddl"
-    return read_domain(read_text(path), path)
+    return read_domain(read_pddl(path), path)

@@ -113,3 +113,20 @@ def test_with_no_grid_the_agent_learns_from_what_it_tries(tmp_path):
             assert first.action == second.action
             if bool(first.failure) != bool(second.failure):
                 break
+
+
+def test_many_obstacles_do_not_exhaust_the_search(tmp_path):
+    towns = [f"t{n}" for n in range(30)]
+    problem, domain = roads(tmp_path)
+    ways = [(a, b) for town in towns for a, b in (("home", town), (town, "port"))]
+    init = [f"(road {a} {b}) (= (toll {a} {b}) 1)" for a, b in ways]
+    init += [f"(probabilistic 0.9 (flooded {town}))" for town in towns]
+    problem.write_text(
+        f"(define (problem fan) (:domain roads) (:objects home {' '.join(towns)} - town)"
+        f"(:init (at home) {' '.join(init)}) (:goal (at port)))"
+    )
+    ranking = simulator.rank(
+        simulator.load_world(problem, domain=domain), samples=2, on_fail="replan"
+    )
+    assert ranking.ceiling.value == pytest.approx(1 - 0.9**30)
+    assert ranking.candidates[0].unseen.value == pytest.approx(1 - 0.9**30)

@@ -56,6 +56,15 @@ def test_goals(init, goal, length, planner, tmp_path):
     assert len(result.plan or ()) == (length or 0)
 
 
+def test_only_comments_may_be_in_another_encoding(tmp_path):
+    problem, domain = roads(tmp_path)
+    domain.write_bytes(f"; café\n{ROADS}".encode("latin-1"))
+    assert solve(problem, domain).plan == BEST
+    domain.write_bytes(ROADS.encode("utf-16"))
+    with pytest.raises(simulator.InputError, match="not UTF-8"):
+        solve(problem, domain)
+
+
 def test_optimal_minimises_cost_and_the_limit_counts_actions(tmp_path):
     problem, domain = roads(tmp_path, "(muddy hill)")
     assert solve(problem, domain, optimal=True).plan.count("(wash)") == 1

@@ -73,6 +73,7 @@ def test_files_as_people_save_them_load_and_save(text, tmp_path):
         ("plank = 1", "plank = 1\nPlank = 2", "twice", 14),
         ("[goal]", "[recipes]\nx = { y = 1 }\ny = { x = 1 }\n[goal]", "circular", 14),
         ("[goal]", '[events]\nfire = { chance = 0.5, clears = "q" }\n[goal]', "clears 'q'", 14),
+        ('"Glade"', "“Glade”", "curly quotes", 2),
         ("= 12", "= = 12", "not valid TOML", 3),
         ("max_steps = 12", "format = 2", "Upgrade", 3),
     ],

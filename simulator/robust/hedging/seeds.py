@@ -18,7 +18,7 @@ def seed_plans(trial: Trial, seed: int) -> list[tuple[State, Plan]]:
     seeds = {each.plan: samples.state(at) for at, each in results if each.plan is not None}
     hopeful = trial.hope.find(world.start, world.max_steps)
     if hopeful.status is Status.SOLVED:
-        seeds.setdefault(hopeful.plan, world.start.state | hopeful.wanted)
+        seeds.setdefault(hopeful.plan, hopeful.start)
     return [(state, plan) for plan, state in seeds.items()]
 
 
