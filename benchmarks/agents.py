@@ -1,6 +1,6 @@
 """`auto` beside POUCT and DESPOT on large worlds with tight step limits, at equal thinking time.
 
-python -m benchmarks.agents [--episodes N] [--ppddl FOLDER]
+python -m benchmarks.agents [--episodes N] [--slack 1.5] [--sides 16] [--ppddl FOLDER]
 
 A world's limit is the least within which 95% of its solvable samples can be solved with full sight.
 Each peer's setting is chosen on other samples of the same world. `auto` starts afresh in every
@@ -15,19 +15,25 @@ from pathlib import Path
 
 import numpy as np
 
+from simulator.agents.model import Work, model_of
 from simulator.agents.optimal import optimum
 from simulator.agents.table import make_agent
 from simulator.errors import LimitError
+from simulator.execution.ceiling import ceiling
 from simulator.execution.estimate import Estimate
 from simulator.execution.simulation import Simulation
 from simulator.planning.planner import Budget
+from simulator.planning.task import facts_of
 from simulator.uncertainty.samples import Samples
+from simulator.world.foresight.chart import Chart
+from simulator.world.foresight.exact import Search
+from simulator.world.foresight.survey import Survey
 from simulator.world.generators import generate
 from simulator.world.grid import grid_world
 from simulator.world.loading import load_world
 
 WORLDS = [("open field", 16, 24), ("maze", 16, 24), ("open field", 32, 60), ("maze", 32, 60)]
-MAP_SEED = 2027
+MAP_SEED, PROOF_WORK = 2027, 10_000_000
 PUBLISHED = {
     "tireworld/p01": 0.23328,
     "tireworld/p05": 1,
@@ -44,11 +50,24 @@ def shortest_plans(world, samples):
     return [len(plan) for plan in plans if plan is not None]
 
 
-def tight(style, side, sites):
+def tight(style, side, sites, slack):
     spec = generate(style, side, side, sites, MAP_SEED, planks=2, home=True)
     world = grid_world(spec)
     lengths = shortest_plans(world, Samples(world, 500, stream="limit"))
-    return replace(spec, max_steps=int(np.quantile(lengths, 0.95, method="higher")))
+    return replace(spec, max_steps=int(slack * np.quantile(lengths, 0.95, method="higher")))
+
+
+def optimum_bound(world):
+    """The exact search can prove that no policy passes a figure long before it finds the best."""
+    model, bound = model_of(world), 1.0
+    survey, looks = Survey(model.atlas, world.start, world.max_steps), model.first_looks()
+    search = Search(Chart(model, survey, list(facts_of(survey.in_play))), True, Work(PROOF_WORK))
+    cases = [(chance, model.focus(belief.cases)[0][0]) for chance, belief, _ in looks]
+    with suppress(LimitError):
+        for percent in range(99, 0, -1):
+            verdicts = [(p, search.root(case, world.max_steps, percent / 100)) for p, case in cases]
+            bound = sum(chance * verdict.value for chance, verdict in verdicts)
+    return bound
 
 
 def race(world, make, episodes, stream=""):
@@ -89,10 +108,7 @@ def contest(spec, episodes):
     for name, won, spent in rows:
         success = f"{Estimate.counted(won, episodes)!s:26}{solvable - won:4} avoidable"
         print(f"  {name:24}{success}{1000 * spent:8.2f} ms a step")
-    with suppress(LimitError):
-        best = make_agent("optimal", world, explain=False)
-        won = race(world, lambda: best, episodes)[0]
-        print(f"  optimal wins {won}, so {solvable - won} avoidable; its success is {best.proven}")
+    print(f"  the ceiling is {ceiling(world)}, and the optimum at most {optimum_bound(world):.1%}")
     ratio = (solvable - wins) / max(solvable - max(won for _, won, _ in rows[2:]), 1)
     print(f"  auto has {ratio:.2f} times the avoidable failures of the better peer", flush=True)
 
@@ -107,13 +123,16 @@ def published(folder):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--episodes", type=int, default=100)
+    parser.add_argument("--episodes", type=int, default=150)
+    parser.add_argument("--slack", type=float, default=1.0, help="multiplies each step limit")
+    parser.add_argument("--sides", type=int, nargs="+", default=[16, 32])
     parser.add_argument("--ppddl", type=Path, help="the QComp tasks, to check optimal against")
     options = parser.parse_args()
     if options.ppddl:
         published(options.ppddl)
-    for world in WORLDS if options.episodes else ():
-        contest(tight(*world), options.episodes)
+    for style, side, sites in WORLDS if options.episodes else ():
+        if side in options.sides:
+            contest(tight(style, side, sites, options.slack), options.episodes)
 
 
 if __name__ == "__main__":

@@ -99,7 +99,7 @@ class Graph:
         return ranked((self.actions[each], self.worth(each, left)) for each in self.choices[node])
 
     def reached(self, roots: Iterable[int], left: int | None) -> dict[int, float]:
-        """The hopeful nodes that the greedy policy meets, with their chances, loops left out."""
+        """The nodes with hope that the greedy policy meets, with roughly their chances."""
         layer, reached = dict.fromkeys(roots, 1.0), dict[int, float]()
         while layer:
             following: dict[int, float] = {}
@@ -126,7 +126,7 @@ class Graph:
 def best_policy(model: Model, beliefs: Sequence[Belief], work: Work) -> Graph:
     """Tips are valued hopefully, so a greedy policy that meets none of them is optimal.
 
-    Each round explores well past the tips that were met, and then any others, to keep the rounds few.
+    To keep the rounds few, each explores well past the tips that were met, and then others.
     """
     graph, left = Graph(model, PATIENCE, model.least_steps), beliefs[0].left
     roots = [graph.node(model.focus(belief.cases)) for belief in beliefs]

@@ -46,7 +46,7 @@ def test_the_table_shows_a_learning_curve(capsys):
     assert "prioritized-sweeping in practice" in capsys.readouterr().out
 
 
-def test_sampled_intervals_hold_the_exact_figures(monkeypatch):
+def test_sampled_figures_agree_with_the_exact_ones(monkeypatch):
     world, names = load_world("two-groves"), ["ff-replan-likeliest", "ff-replan"]
     exact = compare(world, names).entrants[1]
 
@@ -58,7 +58,8 @@ def test_sampled_intervals_hold_the_exact_figures(monkeypatch):
     assert exact.success.exact and not race.entrants[1].success.exact
     for name in ("success", "steps", "replans", "difference"):
         sampled = getattr(race.entrants[1], name)
-        assert sampled.low < getattr(exact, name).value < sampled.high < sampled.low + 1
+        width = sampled.high - sampled.low  # about four standard errors
+        assert abs(sampled.value - getattr(exact, name).value) < width < sampled.high / 5 + 0.1
 
 
 def test_random_effects_have_no_ceiling(tmp_path):

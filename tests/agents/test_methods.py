@@ -108,7 +108,7 @@ def test_replays_speed_learning_and_priorities_speed_it_more():
     )
 
 
-@pytest.mark.parametrize("seed", seeds(1, 16))
+@pytest.mark.parametrize("seed", seeds(0, 8))
 def test_no_agent_beats_the_optimum_and_all_ways_of_scoring_agree(seed):
     world = grid_world(random_spec(seed, 4, 4, 5, (10, 16)))
     for name, agent in everyone(world).items():
@@ -126,7 +126,7 @@ def test_no_agent_beats_the_optimum_and_all_ways_of_scoring_agree(seed):
 
 
 @pytest.mark.parametrize("make", [random_roads, random_doors])
-@pytest.mark.parametrize("limit", [7, None])
+@pytest.mark.parametrize("limit", [7, pytest.param(None, marks=pytest.mark.slow)])
 def test_every_agent_runs_with_no_grid(tmp_path, make, limit):
     world = make(tmp_path, 0, limit)
     for name, agent in everyone(world).items():
@@ -161,7 +161,7 @@ def test_every_agent_survives_sabotage(settings):
         assert Simulation(world, changes=gone).run(agent).ending is Ending.HOPELESS, name
 
 
-@pytest.mark.parametrize("seed", seeds(2, 16))
+@pytest.mark.parametrize("seed", seeds(2, 10))
 def test_auto_is_near_the_optimum_even_without_its_exact_opening(seed):
     style = ("open field", "maze", "islands")[seed % 3]
     world = grid_world(

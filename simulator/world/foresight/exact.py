@@ -48,12 +48,12 @@ class Search:
         self.verdicts: dict[Node, list[Verdict]] = {}
         self.enough, self.reach = cache(self._enough), cache(self._reach)
 
-    def root(self, case: Case, left: int | None) -> Verdict:
+    def root(self, case: Case, left: int | None, floor: float = -1) -> Verdict:
         cell, known, stock, evidence = self.chart.node(case)
         stay = Trip(0, cell, -1, "", 0, [(1.0, cell, 0, stock, evidence)])
         left = FAR - 1 if left is None else min(left, FAR - 1)
         _, [(_, node, verdict)] = self.children(known, stay, left)
-        return verdict if node is None else self.solve(node, left, -1)
+        return verdict if node is None else self.solve(node, left, floor)
 
     def solve(self, node: Node, left: int, floor: float) -> Verdict:
         """An exact verdict, or else a bound that is at most `floor`."""
