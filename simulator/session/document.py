@@ -1,5 +1,6 @@
 """The open world as a file: its edits, and whether they are saved."""
 
+import contextlib
 import importlib.util
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import Self
 
 from simulator.errors import InputError
 from simulator.files import WORLDS, read_text, write_atomically
-from simulator.pddl.reading import read_domain, read_problem
+from simulator.pddl.reading import domain_named_by, read_domain, read_problem
 from simulator.planning.lifted import Problem
 from simulator.session.history import History
 from simulator.session.storage import Draft
@@ -26,10 +27,27 @@ Source = WorldSpec | Problem | PddlWorld
 WORLD_SUFFIXES = (".toml", ".pddl", ".ppddl")
 
 
+class NoDomain(InputError):
+    """A problem's domain file has to be named by the user."""
+
+
 def is_bundled(path: Path) -> bool:
     """Whether a file is one of those that come with Hedgecraft or with PDDLGym."""
     folders = [WORLDS, *([pddlgym_folder()] if importlib.util.find_spec("pddlgym") else [])]
     return any(path.resolve().is_relative_to(folder.resolve()) for folder in folders)
+
+
+def domain_near(problem: Path) -> Path | None:
+    """A problem's domain file, in its folder or one of the two above. Minecraft needs none."""
+    wanted = domain_named_by(read_text(problem), problem)
+    for folder in problem.resolve().parents[:3]:
+        for path in (folder / "domain.pddl", folder / f"{wanted}.pddl"):
+            with contextlib.suppress(InputError):
+                if read_domain(read_text(path), path).name == wanted:
+                    return path
+    if wanted != "minecraft":
+        raise NoDomain(f"its domain, '{wanted}', is in no file nearby.", problem)
+    return None
 
 
 @dataclass
@@ -64,7 +82,7 @@ class Document:
         else:
             domain = read_domain(read_text(pddlgym_folder() / "minecraft.pddl"))
             source = read_problem(draft.text, domain)
-        return cls(History(source), None, Path(draft.path) if draft.path else None, draft.text)
+        return cls(History(source), None, Path(draft.path) if draft.path else None, draft.original)
 
     @property
     def source(self) -> Source:
@@ -104,11 +122,11 @@ class Document:
 
     def draft(self) -> Draft:
         path = str(self.path.resolve()) if self.path else None
-        return Draft(self.name, self.suffix, self.text(), path)
+        return Draft(self.name, self.suffix, self.text(), path, self.original)
 
     def changed_on_disk(self) -> bool:
         """Whether another program has written the file since it was opened or saved."""
-        if self.path is None or not self.path.is_file() or self.saved is None:
+        if self.path is None or not self.path.is_file():
             return False
         return read_text(self.path) != self.original
 

@@ -41,6 +41,7 @@ class Draft(msgspec.Struct):
     suffix: str
     text: str
     path: str | None  # the file that it came from
+    original: str  # what that file held
     version: Literal[1] = 1
 
 

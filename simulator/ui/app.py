@@ -51,7 +51,7 @@ class App:
     @property
     def title(self) -> str:
         document = self.session.document
-        return f"{'• ' * document.dirty}{document.name} – Hedgecraft".replace("\0", "")
+        return f"{'• ' * document.dirty}{document.name} - Hedgecraft".replace("\0", "")
 
     def show(self, tab: str) -> None:
         self.tab, self.ui.regions = tab, []
@@ -168,7 +168,7 @@ class App:
         button(ui, self._menu_at, self.commands["menu"])
         for name in ("help", "present", "theme", "record"):
             button(ui, box.cut_right(box.h, TIGHT), self.commands[name])
-        tabs.x = max(tabs.x, box.x + 270)
+        tabs.x = min(max(tabs.x, box.x + 270), box.right - tabs.w - GAP)
 
         name, worlds = document.name + " •" * document.dirty, self.commands["worlds"]
         place = box.cut_left(min(ui.width(name, TITLE) + 76, tabs.x - box.x - GAP))

@@ -1,5 +1,6 @@
 """Opening and saving, and the questions that keep work from being lost."""
 
+import os
 import re
 from collections.abc import Callable
 from functools import partial
@@ -10,8 +11,7 @@ import platformdirs
 from simulator.errors import InputError
 from simulator.files import read_text, write_atomically
 from simulator.pddl.plans import plan_text, read_plan
-from simulator.pddl.reading import domain_named_by, read_domain
-from simulator.session.document import WORLD_SUFFIXES, Document, is_bundled
+from simulator.session.document import WORLD_SUFFIXES, Document, NoDomain, domain_near, is_bundled
 from simulator.ui.kit.commands import Command
 from simulator.ui.kit.dialogs import Answers, FileDialog, Question
 from simulator.ui.picker import NewWorld, Picker
@@ -105,22 +105,17 @@ class Files:
         self.session.pin(read_plan(read_text(path), self.session.world.task, path), path.stem)
         self.session.notice = f"Pinned {path.name}"
 
-    def open_world(self, name: str | Path) -> None:
-        document = Document.open(name, self._domain_beside(name))
+    def open_world(self, name: str | Path, domain: Path | None = None) -> None:
+        if isinstance(name, Path) and name.suffix.lower() != ".toml" and not domain:
+            try:
+                domain = domain_near(name)
+            except NoDomain:
+                title, then = f"Choose the domain of {name.name}", partial(self.open_world, name)
+                self.ui.open(FileDialog(title, name.parent, WORLD_SUFFIXES[1:], then))
+                return
+        document = Document.open(name, domain)
         self.ui.overlays.clear()
         self.leaving(partial(self.session.open, document))
-
-    @staticmethod
-    def _domain_beside(name: str | Path) -> Path | None:
-        """A problem takes the domain.pddl in its folder, or in one of the two above."""
-        if isinstance(name, str) or name.suffix.lower() == ".toml":
-            return None
-        wanted = domain_named_by(read_text(name), name)
-        files = (folder / "domain.pddl" for folder in name.resolve().parents[:3])
-        found = (each for each in files if each.is_file())
-        return next(
-            (each for each in found if read_domain(read_text(each), each).name == wanted), None
-        )
 
     def leaving(self, then: Callable[[], object]) -> None:
         """Do something that drops the open world, once its changes are saved or given up."""
@@ -135,7 +130,7 @@ class Files:
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
         document = self.session.document
-        if document.path is None or not document.writable:
+        if not (document.path and document.writable and os.access(document.path, os.W_OK)):
             self.save_as(then)
         elif document.changed_on_disk():
             message = f"Another program has changed {document.path.name} since it was opened here."

@@ -67,8 +67,13 @@ def timeline(ui: Ui, box: Box, clock: Playback, marks: Sequence[Mark] = ()) -> N
     if pitch >= 7:
         for step in range(1, clock.length):
             ui.fill(Box(track.x + step * pitch - 0.5, track.y, 1, track.h), theme.panel, 0)
+    crowded = len(marks) > track.w / 16
     for mark in marks:
         center = (track.x + mark.position * pitch, track.centery)
+        if crowded and mark is not marks[-1]:
+            tick = Box(center[0] - 1, track.y - (9 if mark.color else -9), 2, 6)
+            ui.fill(tick, mark.color or theme.muted, 0)
+            continue
         spot = Box(center[0] - 9, box.y, 18, box.h)
         ui.add(Region(f"mark:{mark.position}", spot, mark.tip, drag=drag))
         if mark.color:
@@ -77,7 +82,7 @@ def timeline(ui: Ui, box: Box, clock: Playback, marks: Sequence[Mark] = ()) -> N
         else:
             ui.sprite(mark.picture, center, 20)
     head = Box(track.x + clock.position * pitch - 2.5, box.y + 2, 5, box.h - 4)
-    if any(mark.color and mark.position == clock.position for mark in marks):
+    if not crowded and any(each.color and each.position == clock.position for each in marks):
         ui.circle(head.center, 13, theme.text, ring=2)
     else:
         ui.fill(head.inset(-1.5), theme.panel, 4)

@@ -218,3 +218,11 @@ def test_a_pinned_plan_that_leaves_the_map_comes_back_with_undo(drive, lane):
     user.press("ctrl+z")
     user.settle()
     assert user.session.row.title == "Original"
+
+
+def test_a_problem_with_no_domain_nearby_asks_for_one(drive, lane, keys_problem):
+    keys_problem.with_name("domain.pddl").rename(keys_problem.with_name("rules.pddl"))
+    user = drive(lane)
+    user.drop(keys_problem)
+    user.click("file:rules.pddl")
+    assert user.session.document.name == "keys"

@@ -7,6 +7,7 @@ import pytest
 
 from simulator.execution.agent import OnFail
 from simulator.ui import recording
+from simulator.ui.kit import fonts
 from simulator.ui.kit.dialogs import FileDialog
 from simulator.ui.tabs import TABS
 
@@ -96,3 +97,20 @@ def act_at_random(user, dice):
     else:
         commands = [*user.app.view.commands(), *user.app.commands.values()]
         user.key(dice.choice([key for command in commands for key in command.keys.split()]))
+
+
+def test_on_a_dense_screen_text_has_twice_the_pixels_and_clicks_still_land(drive, lane):
+    user = drive(lane)
+    theme = user.box("theme").center
+    user.ui.density = 2
+    user.resize((2560, 1440))
+    assert (user.ui.scale, user.box("theme").center) == (2, theme)
+    for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+        user.send(kind, pos=theme, button=1)
+    assert user.ui.theme.name == "light"
+
+
+def test_names_in_any_script_are_drawn_with_their_own_glyphs():
+    for first, second in ("木林", "숲돌", "あい", "אב", "سش", "Жя", "აბ"):
+        one, other = (fonts.render(each, 20, False, (0, 0, 0)) for each in (first, second))
+        assert pygame.image.tobytes(one, "RGBA") != pygame.image.tobytes(other, "RGBA")

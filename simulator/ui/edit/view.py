@@ -25,18 +25,27 @@ from simulator.ui.kit.theme import (
     LABEL,
     PAD,
     PAPER,
+    SMALL,
     TIGHT,
     VIOLET,
 )
 from simulator.ui.kit.ui import Drag, Region
-from simulator.ui.kit.widgets import button, button_width, choices, estimate, panel, segmented
+from simulator.ui.kit.widgets import (
+    button,
+    button_width,
+    choices,
+    estimate,
+    panel,
+    percent,
+    segmented,
+)
 from simulator.ui.panel.side import WIDTH, SidePanel
 from simulator.ui.view import Shell
 from simulator.ui.watch.gallery import Gallery
 from simulator.ui.watch.narration import headline
 from simulator.uncertainty.world import World
 from simulator.world.scene import MapWorld, Scene, cell_name
-from simulator.world.spec import Cell, WorldSpec
+from simulator.world.spec import PRESENCE, Cell, WorldSpec
 
 LEFT, SWATCH, TRIMMINGS = 264, 44, 140
 TOOLS = {
@@ -162,8 +171,19 @@ class EditView:
         headline(ui, inside.cut_bottom(42, GAP), self._verdict())
         status = inside.cut_bottom(22, TIGHT)
         cell = self._map(inside, scene, odds)
-        text = f"({cell_name(cell)})  {editor.describe(cell)}" if cell else TOOLS[self.tool][0]
-        ui.text(text, status, BODY, ui.theme.muted)
+        ui.text(
+            self._status(editor, cell), status, SMALL if status.w < 520 else BODY, ui.theme.muted
+        )
+
+    def _status(self, editor: Editor, cell: Cell | None) -> str:
+        run, presence = self.session.run, self.session.settings.presence
+        if cell:
+            misses = run and run.misses.get(cell)
+            failing = f"; first miss in {percent(misses)} of samples" if misses else ""
+            return f"({cell_name(cell)})  {editor.describe(cell)}{failing}"
+        if presence != PRESENCE:
+            return f"The odds shown are scaled to a presence of {presence:.0%}"
+        return TOOLS[self.tool][0]
 
     def _map(self, box: Box, scene: Scene, odds: Mapping[Cell, Odds]) -> Cell | None:
         board, session = self.board, self.session
