@@ -1,14 +1,16 @@
 """Agents on one sample and one clock, with their figures over all samples."""
 
 import uuid
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from simulator.agents.table import AGENTS, make_agent
+from simulator.agents.table import make_agent
 from simulator.errors import InputError
 from simulator.execution.agent import Agent
+from simulator.execution.estimate import Estimate
 from simulator.execution.simulation import Episode, Simulation
 from simulator.session.jobs import Jobs, Report
 from simulator.session.playback import Playback
@@ -26,6 +28,9 @@ FEWEST, MOST = 2, 4
 YOU = "you"
 UNSEEN = 1000  # the first sample that the user plays: no list in the window shows it
 BROWSED, BROWSING_SECONDS = 20, 0.3  # how hard to look for a first sample worth watching
+LARGE, EARLY_SAMPLES = 24, range(20, 50)  # sites; and samples that `thesis` was not chosen on
+
+Early = dict[str, Estimate]
 
 
 class Attempt(NamedTuple):
@@ -74,6 +79,7 @@ class Race:
         self.sample: int | None = None
         self.heat: Heat | None = None
         self.comparison: Comparison | None = None
+        self.early: Early = {}
         self.trouble = ""  # why there is no comparison
         self.progress = {"race": 0.0, "slow-race": 0.0}
         self.player: Player | None = None
@@ -96,7 +102,7 @@ class Race:
 
     def enter(self, names: Sequence[str]) -> None:
         self.names, self.comparison, self.trouble = list(names), None, ""
-        self.progress["slow-race"] = 0
+        self.progress["slow-race"], self.early = 0, {}
         job = partial(comparison_job, self.venue, tuple(names))
         self.jobs["slow-race"].submit(job, self._compared)
         self.show(self.sample)
@@ -152,8 +158,10 @@ class Race:
         self.clock.load(max((len(a.episode.steps) for a in self.attempts.values()), default=0))
         self.clock.restart()
 
-    def _compared(self, result: "Comparison | str | float") -> None:
-        if isinstance(result, str):
+    def _compared(self, result: "Comparison | Early | str | float") -> None:
+        if isinstance(result, dict):
+            self.early = result
+        elif isinstance(result, str):
             self.trouble = result
         elif isinstance(result, float):
             self.progress["slow-race"] = result
@@ -167,48 +175,63 @@ def _prepared(venue: Venue) -> dict[str, Agent]:
     return {}
 
 
+def _heat(venue: Venue, names: Sequence[str], sample: int, report: Report[float]) -> Heat:
+    world, settings, agents = venue.world, venue.settings, _prepared(venue)
+    heat = Heat(sample, {}, {}, {})
+    for name in names:
+        try:
+            if name not in agents:
+                agents[name] = make_agent(
+                    name,
+                    world,
+                    seed=settings.seed,
+                    planner=settings.planner.make(),
+                    on_fail=settings.on_fail,
+                    progress=paced(report),
+                )
+            episode = Simulation(world, sample, settings.seed).run(agents[name])
+        except InputError as error:
+            heat.refusals[name] = error.cause
+            continue
+        heat.attempts[name] = Attempt.of(world, episode)
+        if curve := getattr(agents[name], "curve", ()):
+            heat.curves[name] = curve
+        report(0.0)  # a chance to be cancelled
+    return heat
+
+
 def heat_job(
     venue: Venue, names: Sequence[str], sample: int | None, report: Report[Heat | float]
 ) -> None:
-    world, settings, agents, refusals = venue.world, venue.settings, _prepared(venue), {}
-    for name in (each for each in names if each not in agents):
-        try:
-            agents[name] = make_agent(
-                name,
-                world,
-                seed=settings.seed,
-                planner=settings.planner.make(),
-                on_fail=settings.on_fail,
-                progress=paced(report),
-            )
-        except InputError as error:
-            refusals[name] = error.cause
-    curves = {n: getattr(agents.get(n), "curve", ()) for n in names if AGENTS[n].learns}
     heats, seconds = [], 0.0
     for number in range(BROWSED) if sample is None else (sample,):
-        attempts = {}
-        for name in (each for each in names if each not in refusals):
-            try:
-                episode = Simulation(world, number, settings.seed).run(agents[name])
-            except InputError as error:
-                refusals[name] = error.cause
-                continue
-            attempts[name] = Attempt.of(world, episode)
-            seconds += sum(step.seconds for step in episode.steps)
-            report(1.0)
-        heats.append(Heat(number, attempts, refusals, curves))
-        if heats[-1].split or seconds > BROWSING_SECONDS:
+        heats.append(heat := _heat(venue, names, number, report))
+        seconds += sum(
+            step.seconds for each in heat.attempts.values() for step in each.episode.steps
+        )
+        if heat.split or heat.refusals or seconds > BROWSING_SECONDS:
             break
-    report(heats[-1] if heats[-1].split else heats[0])
+    report(heat if heat.split else heats[0])
+
+
+def _count_early(venue: Venue, names: Sequence[str], report: Report[Early | float]) -> None:
+    """A rough count, sample by sample, where the comparison may take minutes."""
+    wins: Counter[str] = Counter()
+    for done, sample in enumerate(EARLY_SAMPLES, 1):
+        heat = _heat(venue, names, sample, report)
+        wins.update(name for name, each in heat.attempts.items() if each.episode.success)
+        report({name: Estimate.counted(wins[name], done) for name in heat.attempts})
 
 
 def comparison_job(
-    venue: Venue, names: Sequence[str], report: "Report[Comparison | str | float]"
+    venue: Venue, names: Sequence[str], report: "Report[Comparison | Early | str | float]"
 ) -> None:
     from simulator.agents.comparison import compare
 
     settings = venue.settings
     try:
+        if len(venue.world.prior.sites) > LARGE:
+            _count_early(venue, names, report)
         comparison = compare(
             venue.world,
             names,

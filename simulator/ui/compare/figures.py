@@ -61,18 +61,25 @@ def standings(ui: Ui, box: Box, race: Race, colors: Mapping[str, Color]) -> None
         elif why := (comparison.refusals.get(name) if comparison else race.trouble):
             ui.add(Region(f"standing:{name}", whole, sentence(why)))
             ui.text("Cannot be scored in this world", line, SMALL, theme.muted)
+        elif early := race.early.get(name):
+            ui.text(estimate(early), top, FIGURE, align="right")
+            _bar(ui, line.cut_top(16), early, None, on_panel(ui, colors[name]))
+            ui.text(
+                f"a first count, on {counted(early.samples, 'sample')}", line, SMALL, theme.muted
+            )
         else:
             spinner(ui, top.cut_right(28))
             meter(ui, line.cut_top(16).inset(0, 4), 0, theme.line)
 
 
-def _bar(ui: Ui, box: Box, figure: Estimate, comparison: "Comparison", color: Color) -> None:
+def _bar(ui: Ui, box: Box, figure: Estimate, comparison: "Comparison | None", color: Color) -> None:
     """Success with its interval as a whisker, and ticks for the optimum and the ceiling."""
     track, theme = box.inset(0, 4), ui.theme
     meter(ui, track, figure.value, color)
     if not figure.exact:
         whisker(ui, track, figure)
-    for bound, ink in ((comparison.ceiling, theme.muted), (comparison.optimum, theme.text)):
+    bounds = (comparison.ceiling, comparison.optimum) if comparison else ()
+    for bound, ink in zip(bounds, (theme.muted, theme.text), strict=False):
         if bound:
             ui.fill(Box(track.x + track.w * bound.value - 1, box.y, 2, box.h), ink, 0)
 

@@ -11,7 +11,7 @@ from simulator.session.race import Attempt
 from simulator.session.story import counted, sentence
 from simulator.ui.board.board import Board
 from simulator.ui.board.replay import Replay
-from simulator.ui.kit.layout import Box
+from simulator.ui.kit.layout import Box, clamp
 from simulator.ui.kit.scroll import scrolled
 from simulator.ui.kit.theme import BODY, GAP, LABEL, PAPER, SMALL, STRONG, TIGHT, Color
 from simulator.ui.kit.ui import Region, Ui
@@ -25,7 +25,6 @@ from simulator.world.scene import MapWorld
 from simulator.world.spec import Cell
 
 LINE = 22
-WHY = 122  # the height that a decision keeps where there is room for the steps too
 VALUES = "The agent's own value of each action: its chance of success, which some discount by steps"
 
 
@@ -36,6 +35,8 @@ class Pane:
         self.ui, self.world, self.name, self.attempt, self.color = ui, world, name, attempt, color
         self.board, self.length = Board(), len(attempt.episode.steps)
         self.replay = Replay(world, *attempt) if isinstance(world, MapWorld) else None
+        most = max((len(step.decision.candidates) for step in attempt.episode.steps), default=0)
+        self._why_height = 50 + LINE * clamp(most, 1, 4)  # kept for it where the steps fit too
 
     def picture(
         self,
@@ -67,8 +68,8 @@ class Pane:
     def notes(self, box: Box, clock: Playback) -> None:
         """The next decision or the ending, and then as much of the past as fits."""
         episode, index = self.attempt.episode, min(clock.index, self.length)
-        if listed := box.h >= WHY + 4 * LINE:
-            self._steps(box.cut_bottom(box.h - WHY), clock)
+        if listed := box.h >= self._why_height + 4 * LINE:
+            self._steps(box.cut_bottom(box.h - self._why_height), clock)
         if index == self.length:
             self._ending(box)
         else:

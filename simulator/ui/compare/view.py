@@ -210,9 +210,7 @@ class CompareView:
 
     def _learning(self, box: Box, colors: dict[str, Color]) -> None:
         race = self.race
-        curves = {
-            name: each for name, each in (race.heat.curves if race.heat else {}).items() if each
-        }
+        curves = race.heat.curves if race.heat else {}
         if curves:
             figures.learning_curves(self.ui, box, curves, race, colors)
         elif not any(AGENTS[name].learns for name in race.names):

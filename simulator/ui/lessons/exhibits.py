@@ -81,7 +81,11 @@ class Exhibits:
                 board.mark(cell, "eye", AQUA)
             looking = "look" in course.step.controls
             tap = (lambda cell, _: course.look(cell)) if looking else None
-            if (hovered := board.accept(ui, "map", tap)) in world.site_cells and looking:
+            if (
+                (hovered := board.accept(ui, "map", tap))
+                and looking
+                and hovered in world.site_cells
+            ):
                 board.frame(hovered, PAPER)
 
     def _legend(self, line: Box, exhibit: Exhibit) -> None:
@@ -155,8 +159,9 @@ class Exhibits:
             color, size = theme.good if won else theme.bad, clamp(height * 0.5, 12, 26)
             ui.add(Region(f"sample:{index}", spot, f"Sample {index}"))
             ui.outline(spot.inset(-2), color, TIGHT, 2)
-            ui.circle(spot.center, size / 2 + 1.5, theme.panel)
-            ui.badge("check" if won else "cross", spot.center, color, theme.panel, size)
+            corner = spot.inset(size / 2 + 1).bottomright
+            ui.circle(corner, size / 2 + 1.5, theme.panel)
+            ui.badge("check" if won else "cross", corner, color, theme.panel, size)
 
     def _draw_thumbnail(
         self, world: GridWorld, state: State, size: tuple[int, int]
