@@ -7,6 +7,7 @@ from pathlib import Path
 from simulator.cli.options import Commands, add_command, check_output, number
 from simulator.cli.output import note, print_json, spinner
 from simulator.cli.stages import stages
+from simulator.errors import InputError
 from simulator.registry import learning_module
 
 METHODS = {
@@ -36,6 +37,8 @@ def train(name: str, options: Namespace) -> int:
     tasks = [task for task in options.tasks if Path(task) != options.domain] or options.tasks
     for task in tasks:
         check_output(Namespace(output=options.output, world=task, domain=options.domain))
+    if options.output.is_dir() or options.output.suffix.lower() == ".pddl":
+        raise InputError("-o names the model file to write, such as model.json.", options.output)
     settings = {key: getattr(options, key) for key in ("domain", "presence", "keep_types")}
     with spinner("Training"), stages() as progress:
         worlds = [load_world(task, **settings) for task in tasks]

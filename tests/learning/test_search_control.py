@@ -221,7 +221,7 @@ def test_the_commands_train_a_model_and_solve_with_it(tmp_path, monkeypatch, cap
     for name, sizes in zip(names, small_rivers(), strict=True):
         (tmp_path / name).write_text(river_text(*sizes))
     train = ["train", "classifier", *names, "--domain", "domain.pddl", "-o"]
-    assert main([*train, names[3]]) == 2
+    assert [main([*train, output]) for output in (names[3], "large.pddl", ".")] == [2, 2, 2]
     assert main([*train, "first.json"]) == main([*train, "second.json"]) == 0
     assert (tmp_path / "first.json").read_text() == (tmp_path / "second.json").read_text()
     assert "held out" in capsys.readouterr().out

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from simulator.errors import InputError
-from simulator.learning.control.course import Course, Progress, Trained, quiet
+from simulator.learning.control.course import Course, Trained
 from simulator.learning.control.graphs import Graph
 from simulator.learning.control.model import Model, Ranking, Tree
 from simulator.learning.control.planner import GuidedPlanner
@@ -14,6 +14,7 @@ from simulator.learning.control.practice import course_for
 from simulator.learning.control.regression import candidate_rankings
 from simulator.learning.features.program import Program
 from simulator.learning.features.reader import FAR
+from simulator.learning.progress import Progress, quiet
 from simulator.planning.kernel.best_first import Strategy
 from simulator.planning.tables import Array
 from simulator.uncertainty.world import World

@@ -7,11 +7,12 @@ import numpy as np
 
 from simulator.errors import InputError, nearest
 from simulator.learning.classifier.tree import Examples, candidate_trees
-from simulator.learning.control.course import Course, Progress, Trained, quiet
+from simulator.learning.control.course import Course, Trained
 from simulator.learning.control.model import VERDICTS, Model, Ranking
 from simulator.learning.control.planner import GuidedPlanner
 from simulator.learning.control.practice import course_for
 from simulator.learning.features.program import Program
+from simulator.learning.progress import Progress, quiet
 from simulator.planning.kernel.best_first import Strategy
 from simulator.uncertainty.world import World
 

@@ -1,7 +1,7 @@
 """The training tasks: small ones to learn from, and larger ones to choose among models on."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -13,13 +13,13 @@ from simulator.learning.control.graphs import MAX_STATES, Graph, expand_fully
 from simulator.learning.control.model import FORMAT, VERSION, Method, Model, Ranking, Tree
 from simulator.learning.control.planner import GuidedPlanner, effort_of
 from simulator.learning.features.pool import Pool
+from simulator.learning.progress import Progress, quiet
 from simulator.planning.ground import GroundTask
 from simulator.planning.planner import Budget, Result
 from simulator.planning.tables import unpack
 from simulator.planning.task import State
 
 Start = tuple[GroundTask, State]
-Progress = Callable[[str, int, int], None]  # the stage, how much of it is done, and out of what
 
 _MISSES = 8  # after this many tasks in a row are too large, larger ones are not tried
 _POOL_STATES = 240
@@ -32,10 +32,6 @@ class Trained(NamedTuple):
     model: Model
     report: list[str]  # the model in words, and how well it does
     notes: list[str]  # on tasks that were skipped
-
-
-def quiet(stage: str, done: int, total: int) -> None:
-    """Progress that nobody watches."""
 
 
 @dataclass(frozen=True)

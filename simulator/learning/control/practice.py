@@ -5,7 +5,8 @@ from dataclasses import replace
 from random import Random
 
 from simulator.errors import InputError, import_extra
-from simulator.learning.control.course import Course, Progress, Start, quiet
+from simulator.learning.control.course import Course, Start
+from simulator.learning.progress import Progress, quiet
 from simulator.uncertainty.samples import Samples
 from simulator.uncertainty.world import World
 from simulator.world.generators import GENERATORS, generate

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from simulator.learning.classifier import method as classifier
-from simulator.learning.control.course import Course, Progress, Trained, quiet
+from simulator.learning.control.course import Course, Trained
 from simulator.learning.control.model import Model, Tree
 from simulator.learning.control.planner import GuidedPlanner
 from simulator.learning.control.practice import course_for
 from simulator.learning.control.regression import candidate_rankings
+from simulator.learning.progress import Progress, quiet
 from simulator.planning.kernel.best_first import Strategy
 from simulator.uncertainty.world import World
 
