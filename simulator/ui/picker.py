@@ -62,8 +62,8 @@ class Picker:
         self._cards: dict[tuple[str | Path, int], tuple[str, str, pygame.Surface | None]] = {}
 
     def draw(self, ui: Ui) -> None:
-        lines = min(3, -(-len(self.shelves["Bundled"]) // 4))
-        inside = dialog(ui, self, "Worlds", 1000, 108 + lines * (CARD[1] + GAP))
+        lines = min(3, -(-len(self.shelves["Bundled"]) // 5))
+        inside = dialog(ui, self, "Worlds", 1240, 108 + lines * (CARD[1] + GAP))
         head = inside.cut_top(CONTROL, PAD)
         for label, icon, keys, run in (
             ("Open…", "folder", "ctrl+o", self.browse),

@@ -20,6 +20,15 @@ def blocks_at(problem: Problem, cell: Cell) -> list[str]:
     return [atom[1] for atom in problem.init if atom[::2] == ("at", location(cell))]
 
 
+def written_blocks(problem: Problem) -> dict[Cell, tuple[str, ...]]:
+    """The kinds in each cell, as the file has them."""
+    facts, blocks = set(problem.init), dict[Cell, tuple[str, ...]]()
+    for _, name, place in (atom for atom in problem.init if atom[0] == "at"):
+        kind = next((k for k, mark in KIND_PREDICATES.items() if (mark, name) in facts), "stone")
+        blocks[cell_of(place)] = (*blocks.get(cell_of(place), ()), kind)
+    return blocks
+
+
 def size_of(problem: Problem) -> Cell:
     rows, columns = zip(*map(cell_of, problem.members["static"]), strict=True)
     return max(rows) + 1, max(columns) + 1

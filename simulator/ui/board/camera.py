@@ -6,8 +6,8 @@ import pygame
 
 from simulator.ui.kit.layout import Point, clamp
 
-LARGEST_FIT = 128  # points a cell, so that a tiny map does not turn into a few huge pixels
-LARGEST_ZOOM = 192
+LARGEST_FIT = 180  # points a cell, so that a tiny map does not turn into a few huge pixels
+LARGEST_ZOOM = 220
 
 
 class Camera:

@@ -44,6 +44,8 @@ from simulator.ui.view import Shell
 from simulator.ui.watch.gallery import Gallery
 from simulator.ui.watch.narration import headline
 from simulator.uncertainty.world import World
+from simulator.world.minecraft import MinecraftWorld
+from simulator.world.minecraft_edits import written_blocks
 from simulator.world.scene import MapWorld, Scene, cell_name
 from simulator.world.spec import PRESENCE, Cell, WorldSpec
 
@@ -58,7 +60,7 @@ TOOLS = {
 class EditView:
     def __init__(self, shell: Shell) -> None:
         self.shell, self.ui, self.session = shell, shell.ui, shell.session
-        self.board, self.side = Board(), SidePanel(shell)
+        self.board, self.side = Board(), SidePanel(shell, watch=partial(shell.show, "Watch"))
         self.gallery = Gallery(self.ui, self.session)
         self.tool, self._brush = "Paint", ""
         self._grid, self._minecraft = GridEditor(shell, self._choose), MinecraftEditor(shell)
@@ -158,6 +160,12 @@ class EditView:
         if not self._prior or self._prior[0] is not world:
             start = world.start
             self._prior = (world, world.scene(start.state, start.hidden), world.hidden_odds(start))
+            if isinstance(world, MinecraftWorld):  # whose prior would draw every block alike
+                self._prior = (
+                    world,
+                    self._prior[1]._replace(blocks=written_blocks(world.problem)),
+                    {},
+                )
         _, scene, odds = self._prior
         left = box.cut_left(SWATCH + 2 * PAD if self.shell.presenting else LEFT, GAP)
         self._brushes(left, editor)

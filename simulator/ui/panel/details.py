@@ -11,9 +11,9 @@ from simulator.session.story import counted, edit_in_words
 from simulator.ui.kit.commands import Command
 from simulator.ui.kit.layout import Box, Point, clamp
 from simulator.ui.kit.scroll import scrolling
-from simulator.ui.kit.theme import BODY, CONTROL, GAP, LABEL, PAD, SMALL, STRONG, TIGHT
+from simulator.ui.kit.theme import BODY, GAP, LABEL, PAD, SMALL, STRONG, TIGHT
 from simulator.ui.kit.ui import Region, Ui
-from simulator.ui.kit.widgets import button, labelled_slider, meter, percent, row, spinner
+from simulator.ui.kit.widgets import labelled_slider, meter, percent, row, spinner
 
 WEIGHTS = {
     "success": ("How much succeeding in many samples counts", "g"),
@@ -161,10 +161,6 @@ def stress_commands(session: Session) -> list[Command]:
 
 def stress_page(ui: Ui, box: Box, session: Session) -> None:
     theme, result = ui.theme, session.stressed
-    blocks, walls = stress_commands(session)
-    left, right = box.cut_bottom(CONTROL, GAP).columns(2, GAP)
-    button(ui, left, replace(blocks, id="stress-again"), "Break it")
-    button(ui, right, walls, "With walls too")
     if session.jobs["stress"].busy:
         spinner(ui, box)
         return

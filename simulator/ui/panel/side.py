@@ -1,5 +1,6 @@
 """The side panel as a whole: its settings, the plans, and one page of detail."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
@@ -9,7 +10,13 @@ from simulator.ui.kit.commands import Command
 from simulator.ui.kit.layout import Box, clamp
 from simulator.ui.kit.theme import CONTROL, GAP, LABEL, SMALL, TIGHT
 from simulator.ui.kit.widgets import button, choices, dropdown, panel, segmented
-from simulator.ui.panel.details import hedge_page, stress_page, weight_commands, weights_page
+from simulator.ui.panel.details import (
+    hedge_page,
+    stress_commands,
+    stress_page,
+    weight_commands,
+    weights_page,
+)
 from simulator.ui.panel.matrix import matrix
 from simulator.ui.panel.plans import plan_table
 from simulator.ui.view import Shell
@@ -30,7 +37,9 @@ MODES = {
 
 
 class SidePanel:
-    def __init__(self, shell: Shell) -> None:
+    def __init__(self, shell: Shell, watch: Callable[[], None] = lambda: None) -> None:
+        """`watch` shows the run, for a view in which it does not play."""
+        self.watch = watch
         self.shell, self.ui, self.session = shell, shell.ui, shell.session
 
     def commands(self) -> list[Command]:
@@ -87,10 +96,21 @@ class SidePanel:
             tips = {name: tip for name, (tip, _) in PAGES.items()}
             pages = choices("page", tips, lens.detail, partial(setattr, lens, "detail"), "tab")
             segmented(ui, inside.cut_top(28, GAP), dict(zip(PAGES, pages, strict=True)))
+            if lens.detail == "Stress":
+                self._stress_buttons(inside.cut_bottom(CONTROL, GAP))
             PAGES[lens.detail][1](ui, inside, session)
         inside = panel(ui, box)
         self._settings(inside)
         plan_table(ui, inside, session)
+
+    def _stress_buttons(self, box: Box) -> None:
+        def run(command: Command) -> None:
+            command.run()
+            self.watch()
+
+        labels, commands = ("Break it", "With walls too"), stress_commands(self.session)
+        for label, command, place in zip(labels, commands, box.columns(2, GAP), strict=True):
+            button(self.ui, place, replace(command, id=label, run=partial(run, command)), label)
 
     def _settings(self, box: Box) -> None:
         ui, session, settings = self.ui, self.session, self.session.settings

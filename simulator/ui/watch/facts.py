@@ -1,11 +1,12 @@
 """For a domain with no grid: the facts that hold, and what the last step changed."""
 
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import and_
 
 from simulator.planning.task import State, facts_of
 from simulator.ui.kit.layout import Box
 from simulator.ui.kit.scroll import scrolled
-from simulator.ui.kit.theme import BODY, GAP, LABEL, STRONG, TIGHT
+from simulator.ui.kit.theme import BODY, GAP, LABEL, SMALL, STRONG, TIGHT
 from simulator.ui.kit.ui import Region, Ui
 from simulator.ui.kit.widgets import caption, percent
 from simulator.uncertainty.belief import Belief
@@ -68,6 +69,37 @@ def fact_list(ui: Ui, box: Box, name: str, facts: list[Fact]) -> None:
             ui.badge(icon, inside.cut_left(16, 6).center, colors[icon], theme.panel, 16)
         inside.cut_right(ui.text(odds, inside, LABEL, theme.accent, "right"))
         ui.text(text, inside, STRONG if icon else BODY, theme.muted if icon == "minus" else None)
+
+
+@lru_cache(maxsize=1)
+def _spells(world: World, states: tuple[State, ...]) -> list[tuple[str, list[list[int]]]]:
+    """Each fact that changes, with the stretches of moments in which it holds, earliest first."""
+    always, before = reduce(and_, states), 0
+    spells: dict[int, list[list[int]]] = {}
+    for moment, state in enumerate(states):
+        for fact in facts_of(state & ~before & ~always):
+            spells.setdefault(fact, []).append([moment, len(states)])
+        for fact in facts_of(before & ~state):
+            spells[fact][-1][1] = moment
+        before = state
+    return [(world.task.describe(fact), each) for fact, each in spells.items()]
+
+
+def fact_history(ui: Ui, box: Box, world: World, states: tuple[State, ...], now: int) -> None:
+    """When each fact that changes holds, from the start of the run to its end."""
+    theme, spells = ui.theme, _spells(world, states)
+    caption(ui, box.cut_top(20, TIGHT), "Over the run", "when each fact holds")
+    labels = min(0.6 * box.w, max((ui.width(text, SMALL) for text, _ in spells[:200]), default=0))
+    for index, line in scrolled(ui, box, "history", len(spells), 20):
+        text, stretches = spells[index]
+        holds = any(first <= now < end for first, end in stretches)
+        ui.text(text, line.cut_left(labels + 1, GAP), SMALL, theme.text if holds else theme.muted)
+        pitch = line.w / len(states)
+        ui.fill(line.inset(0, 9), theme.raised, 0)
+        for first, end in stretches:
+            bar = Box(line.x + first * pitch, line.y + 5, max(2, (end - first) * pitch), 10)
+            ui.fill(bar, theme.good if first <= now < end else theme.wash(theme.good, 0.45), 3)
+        ui.fill(Box(line.x + (now + 0.5) * pitch - 1, line.y, 2, line.h), theme.accent, 0)
 
 
 def goal_progress(world: World, state: State) -> list[GoalPart]:

@@ -17,7 +17,13 @@ from simulator.ui.kit.layout import Box
 from simulator.ui.kit.theme import CONTROL, EMBER, GAP, GOLD, PAPER, VIOLET
 from simulator.ui.kit.widgets import choices, dropdown, percent
 from simulator.ui.view import Shell
-from simulator.ui.watch.facts import believed_facts, fact_list, goal_progress, true_facts
+from simulator.ui.watch.facts import (
+    believed_facts,
+    fact_history,
+    fact_list,
+    goal_progress,
+    true_facts,
+)
 from simulator.ui.watch.narration import bag, goal_chips, headline
 from simulator.uncertainty.samples import Samples
 from simulator.world.grid import GridWorld
@@ -92,6 +98,9 @@ class Stage:
             facts = believed_facts(world, moments[index].belief)
         else:
             facts = true_facts(world, moments[max(0, index - 1)].state if moments else now, now)
+        if len(moments) > 1 and box.h > 240:
+            states = tuple(moment.state for moment in moments)
+            fact_history(ui, box.cut_bottom(0.55 * box.h, GAP), world, states, index)
         fact_list(ui, box, "facts", facts)
         goal_chips(ui, foot, goal_progress(world, now), alone=True)
 

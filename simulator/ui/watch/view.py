@@ -86,7 +86,7 @@ class WatchView:
             return
         belongings = panel(ui, side.cut_bottom(92, GAP)) if presenting else None
         self.side.draw(side)
-        controls = box.cut_bottom(52, GAP) if presenting else self._lists(box)
+        controls = self._spare_log(box) if presenting else self._lists(box)
         transport(ui, panel(ui, controls), session.clock, marks(ui, run.beats if run else ()))
         inside = panel(ui, box)
         self._toolbar(inside.cut_top(CONTROL, GAP))
@@ -96,6 +96,14 @@ class WatchView:
             ui.paragraph(about, inside.cut_top(lines * style.leading, GAP), style, ui.theme.muted)
         self.stage.draw(inside, belongings)
 
+    def _spare_log(self, box: Box) -> Box:
+        """Give the log the height that a wide map leaves over. Returns a row for play."""
+        rows, columns = self.board.camera.shape
+        spare = box.h - 190 - (box.w - 2 * PAD) * rows / columns
+        if spare > 110:
+            log(self.ui, box.cut_bottom(spare, GAP), self.session.run, self.session.clock)
+        return box.cut_bottom(52, GAP)
+
     def _lists(self, box: Box) -> Box:
         """Put the steps and the log wherever that leaves the map larger. Returns a row for play."""
         mapped = isinstance(self.session.world, MapWorld)
@@ -104,7 +112,7 @@ class WatchView:
         width, height = box.w - 2 * PAD, box.h - 60 - TRIMMINGS
         beside = min((width - wide - GAP) / columns, height / rows)
         beneath = min(width / columns, (height - LISTS_HEIGHT - GAP) / rows)
-        if beside > beneath and width - wide > 420:
+        if beside > beneath and width - wide > 448:
             controls = box.cut_bottom(52, GAP)
             steps, events = box.cut_right(wide, GAP).rows(2, GAP)
         else:
