@@ -9,7 +9,7 @@ from simulator.execution.evaluation import FRESH, Progress, unwatched
 from simulator.execution.hope import Hope, Prospect
 from simulator.execution.rows import StartRows, successes
 from simulator.planners.builtin import Builtin
-from simulator.planning.planner import Status
+from simulator.planning.planner import Budget, Status
 from simulator.uncertainty.branching import by_odds
 from simulator.uncertainty.samples import Samples
 from simulator.uncertainty.world import Case, World
@@ -17,6 +17,7 @@ from simulator.uncertainty.world import Case, World
 FEW_SITES = 16
 SEARCHES_IF_FEW, SEARCHES_IF_MANY = 6_000, 150  # before sampling takes over
 FRESH_SAMPLES, MAX_UNDECIDED = 2_000, 20
+ANY_PLAN = Budget(polish=0)
 ROUNDING = 1e-10
 
 
@@ -26,14 +27,16 @@ def ceiling(world: World, seed: int = 0, progress: Progress = unwatched) -> Esti
         return None
     sites = len(list(world.prior.sites_in(world.start.hidden & world.task.relevant)))
     try:
-        return exact_ceiling(world, SEARCHES_IF_FEW if sites <= FEW_SITES else SEARCHES_IF_MANY)
+        return exact_ceiling(
+            world, SEARCHES_IF_FEW if sites <= FEW_SITES else SEARCHES_IF_MANY // world.heft
+        )
     except LimitError:
         return sampled_ceiling(Samples(world, FRESH_SAMPLES, seed, stream=FRESH), progress)
 
 
 def exact_ceiling(world: World, searches: int = SEARCHES_IF_FEW) -> Estimate:
     """Plan for the most hopeful case, count the samples where that plan works, and go on."""
-    hope = Hope(world, Builtin())
+    hope = Hope(world, Builtin(), ANY_PLAN)
     brancher, prior, order = by_odds(hope.world), world.prior, count()
     queue = [(-1.0, next(order), world.start)]
     solved, unsettled = 0.0, 1.0
@@ -72,7 +75,7 @@ def _most_hopeful(hope: Hope, case: Case) -> Prospect:
 
 def sampled_ceiling(samples: Samples, progress: Progress = unwatched) -> Estimate:
     """Each plan found settles every sample in which it works."""
-    hope, start = Hope(samples.world, Builtin()), StartRows(samples)
+    hope, start = Hope(samples.world, Builtin(), ANY_PLAN), StartRows(samples)
     waiting, solved, undecided = samples.everyone, 0, 0
     while waiting and undecided < MAX_UNDECIDED:
         index = waiting.bit_length() - 1

@@ -24,7 +24,8 @@ from simulator.uncertainty.samples import Row, Samples, flags_of
 from simulator.uncertainty.world import World
 
 FRESH = "fresh"  # the stream of samples that nothing was chosen on
-FRESH_FOR_PLANS, FRESH_FOR_AGENTS = 10_000, 1_000
+FRESH_SAMPLES, FEWEST_SAMPLES, PILOT_SAMPLES = 10_000, 100, 10
+REPLANS = 30_000  # that fresh samples may cost, over all plans
 CHEAP_WORK, EXACT_WORK = 10_000, 200_000  # situations visited: by default, and when asked
 BATCH = 2**18  # samples held at once
 
@@ -142,7 +143,7 @@ class Trial:
     ) -> list[Estimate]:
         """Each plan's success, a batch of samples at a time."""
         hits = [0] * len(plans)
-        size = FRESH_FOR_PLANS if self.on_fail is OnFail.REPLAN else BATCH
+        size = 1 + FRESH_SAMPLES // self.world.heft**2 if self.on_fail is OnFail.REPLAN else BATCH
         for done in range(0, samples.count, size):
             count = min(size, samples.count - done)
             batch = samples
@@ -173,13 +174,18 @@ class Trial:
         figures = []
         for plan in plans:
             try:
-                figures.append(self.exactly(plan, CHEAP_WORK))
+                figures.append(self.exactly(plan, CHEAP_WORK // self.world.heft))
             except LimitError:
                 break
             progress(len(figures), len(plans))
-        count = FRESH_FOR_AGENTS if self.on_fail is OnFail.REPLAN else FRESH_FOR_PLANS
-        fresh = Samples(self.world, count, seed, stream=FRESH)
-        return figures + self.sampled(plans[len(figures) :], fresh, progress)
+        rest, count = plans[len(figures) :], FRESH_SAMPLES
+        if rest and self.on_fail is OnFail.REPLAN:
+            pilot = self.runs(rest[0], Samples(self.world, PILOT_SAMPLES, seed, stream="pilot"))
+            cost = (pilot.replans.mean() + 1) * self.world.heft * len(rest)
+            count = min(max(int(round(REPLANS / cost, -2)), FEWEST_SAMPLES), FRESH_SAMPLES)
+        return figures + self.sampled(
+            rest, Samples(self.world, count, seed, stream=FRESH), progress
+        )
 
     def cap(self, plan: Plan) -> int:
         return self.world.cap + (len(plan) if self.world.max_steps is None else 0)

@@ -78,10 +78,9 @@ class Replanner:
         return case.state | case.hidden & self.hope.levels(case.evidence)[-1]
 
     def _intact(self, thread: Thread, place: int, case: Case) -> bool:
-        needs = thread.needs[place]
-        if place == len(thread.plan) or (case.state | case.hidden) & needs != needs:
+        if place == len(thread.plan) or thread.lacks(place, case.state | case.hidden):
             return False
-        return not case.evidence or self.hope.conflict(case, needs & case.hidden) is None
+        return not case.evidence or self.hope.conflict(case, thread.needs & case.hidden) is None
 
     def _must_fail(self, belief: Belief, action: Action) -> bool:
         for case, _ in belief.cases:

@@ -6,7 +6,7 @@ more of the sites than one sample can give, one of them is decided and it plans 
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from simulator.execution.thread import Thread
@@ -17,6 +17,7 @@ from simulator.uncertainty.prior import Evidence
 from simulator.uncertainty.world import Case, World
 
 LIKELIHOODS = (0.9, 0.75, 0.5, 0.25, 0.1, 1e-300)  # it counts on luck with at least these odds
+POLISH, REMEMBERED = 3_000, 50_000
 MAX_TRIES = 400  # partly decided cases, in one replan
 
 
@@ -30,8 +31,8 @@ class Hope:
     def __init__(self, world: World, planner: Planner, budget: Budget | None = None) -> None:
         self.world, self.planner, self.budget = world.coarse(), planner, budget or Budget()
         self._levels: dict[Evidence, Sequence[int]] = {}
-        self._threads: dict[tuple[Plan, int], Thread] = {}
-        self._prospects: dict[tuple[State, int | None], Prospect] = {}
+        remembered = lru_cache(maxsize=REMEMBERED // world.heft)
+        self._solve, self.thread = remembered(self._search), remembered(self._trace)
 
     def find(self, case: Case, left: int | None) -> Prospect:
         """A plan that works in some sample which fits the case."""
@@ -96,23 +97,11 @@ class Hope:
         return self._levels[evidence]
 
     def plan_from(self, state: State, left: int | None) -> Prospect:
-        state ^= state & (self.world.prior.mask ^ self.world.detail)
-        if (state, left) not in self._prospects:
-            result = solve(
-                self.planner, self.world.task, state, replace(self.budget, max_steps=left)
-            )
-            self._prospects[state, left] = Prospect(result.status, result.plan or (), state)
-        return self._prospects[state, left]
+        return self._solve(state ^ state & (self.world.prior.mask ^ self.world.detail), left)
 
     def wishes(self, prospect: Prospect, hidden: int) -> int:
         """The hidden facts that a plan counts on: to be absent if obstacles, and else to hold."""
         return hidden and self.granted(prospect.start, self.thread(prospect).reads & hidden)
-
-    def thread(self, prospect: Prospect) -> Thread:
-        key = prospect.plan, prospect.start
-        if key not in self._threads:
-            self._threads[key] = Thread(self.world, prospect.plan, prospect.start)
-        return self._threads[key]
 
     def granted(self, facts: int, wishes: int) -> int:
         return (facts ^ self.obstacles) & wishes
@@ -129,6 +118,15 @@ class Hope:
                 return first_linked if prior.family(site).linked else site
             case = self.world.decide(case, site, branch)
         return None
+
+    def _search(self, state: State, left: int | None) -> Prospect:
+        polish = POLISH if self.budget.polish is None else self.budget.polish
+        budget = replace(self.budget, max_steps=left, polish=polish)
+        result = solve(self.planner, self.world.task, state, budget)
+        return Prospect(result.status, result.plan or (), state)
+
+    def _trace(self, prospect: Prospect) -> Thread:
+        return Thread(self.world, prospect.plan, prospect.start)
 
     def _mask(self, site: int) -> int:
         return self.world.prior.sites[site].mask

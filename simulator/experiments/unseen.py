@@ -8,8 +8,7 @@ from simulator.execution.estimate import Estimate
 from simulator.execution.evaluation import (
     CHEAP_WORK,
     FRESH,
-    FRESH_FOR_AGENTS,
-    FRESH_FOR_PLANS,
+    FRESH_SAMPLES,
     Performance,
     Trial,
     agent_exactly,
@@ -20,6 +19,8 @@ from simulator.experiments.rows import Measure, Verdict
 from simulator.planning.task import Plan
 from simulator.uncertainty.samples import Samples
 from simulator.uncertainty.world import World
+
+AGENT_SAMPLES = 1000  # where an agent cannot be scored exactly
 
 
 def measure_of(success: Estimate, performance: Performance | None = None) -> Measure:
@@ -34,7 +35,7 @@ def agent_measure(agent: Agent, truth: World, seed: int, also: int, cap: int = 0
     try:
         performance = agent_exactly(agent, coarse, work, cap)
     except LimitError:
-        fresh = Samples(truth, FRESH_FOR_AGENTS, seed, stream=FRESH)
+        fresh = Samples(truth, AGENT_SAMPLES, seed, stream=FRESH)
         runs = agent_runs(agent, fresh, coarse, cap)
         return measure_of(runs.rate, runs.performance)
     return measure_of(Estimate.exactly(performance.success), performance)
@@ -49,5 +50,5 @@ def plan_measure(trial: Trial, plan: Plan, truth: World, seed: int) -> Measure:
         return agent_measure(agent, truth, seed, also, cap)
     runner = Trial(truth, trial.on_fail, trial.planner)
     success = runner.unseen([plan], seed)[0]
-    fresh = Samples(truth, FRESH_FOR_PLANS, 0 if success.exact else seed, stream=FRESH)
+    fresh = Samples(truth, FRESH_SAMPLES, 0 if success.exact else seed, stream=FRESH)
     return measure_of(success, runner.runs(plan, fresh).performance)  # the steps are sampled

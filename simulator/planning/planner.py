@@ -24,6 +24,7 @@ class Budget:
     optimal: bool = False
     seconds: float | None = None
     work: int | None = None  # expansions; None leaves it to the planner
+    polish: int | None = None  # the most work to spend on shortening a plan once there is one
 
     def allows(self, steps: int) -> bool:
         return self.max_steps is None or steps <= self.max_steps

@@ -27,6 +27,11 @@ def mask_of(facts: Iterable[int]) -> int:
 
 def facts_of(mask: int) -> Iterator[int]:
     """The facts in a mask, highest first."""
+    if mask.bit_length() > 2048 and mask.bit_count() > 32:  # clearing each bit would copy it all
+        digits, place = f"{mask:b}", -1
+        while (place := digits.find("1", place + 1)) >= 0:
+            yield len(digits) - 1 - place
+        return
     while mask:
         fact = mask.bit_length() - 1
         yield fact

@@ -12,7 +12,7 @@ from simulator.execution.course import Course, footprints
 from simulator.execution.estimate import Estimate
 from simulator.execution.evaluation import CHEAP_WORK, FRESH, Progress, Trial, unwatched
 from simulator.execution.simulation import Change
-from simulator.planning.task import Plan, State
+from simulator.planning.task import Plan, State, facts_of, mask_of
 from simulator.robust.likeliest import Likeliest, likeliest
 from simulator.uncertainty.samples import Samples
 from simulator.uncertainty.world import Loss
@@ -54,7 +54,7 @@ def stress(
         return Stress(None, ends.get(False))
     breaker = _Breaker(trial, plan, ends[True].state, obstacles)
     chosen, minimal, at_least = breaker.fewest(progress)
-    edits = [Edit(*loss[:3], Change(0, loss.mask, loss.facts)) for loss in chosen]
+    edits = [Edit(*loss[:3], _change(loss)) for loss in chosen]
     return Stress(
         ends[True], ends.get(False), edits, minimal, at_least, reliance(trial, plan, seed)
     )
@@ -65,12 +65,15 @@ class _Breaker:
 
     def __init__(self, trial: Trial, plan: Plan, start: State, obstacles: bool) -> None:
         self.trial, self.plan, self.start, world = trial, plan, start, trial.world
-        linked = sum(
-            site.mask for site in world.prior.sites if world.prior.families[site.family].linked
-        )
-        matters = world.task.relevant | footprints(world.task, plan, world.start)[0] | linked
+        families = world.prior.families
+        linked = mask_of(f for s in world.prior.sites if families[s.family].linked for f in s.facts)
+        self.matters = world.task.relevant | footprints(world.task, plan, world.start)[0] | linked
         self.losses = world.losses(start, obstacles)
-        self.flips = [(start & loss.mask ^ loss.facts) & matters for loss in self.losses]
+        self.flipping: dict[int, list[int]] = {}  # the edits that change each fact
+        for at, loss in enumerate(self.losses):
+            for fact in {*loss.before} ^ {*loss.after}:
+                self.flipping.setdefault(fact, []).append(at)
+        self.matters &= mask_of(self.flipping)
 
     def fewest(self, progress: Progress) -> tuple[list[Loss], bool, int]:
         """Breadth first while the budget lasts, and then greedily."""
@@ -101,7 +104,7 @@ class _Breaker:
         """The further edits that could matter, or None if these break the plan."""
         world, state, felt = self.trial.world, self.start, 0
         for each in sorted(chosen):
-            state = Change(0, *self.losses[each][3:]).apply(state)
+            state = _change(self.losses[each]).apply(state)
         episode = self.trial.episode(self.plan, start=state)
         if not episode.success:
             return None
@@ -110,10 +113,13 @@ class _Breaker:
             operator = world.task.operator(moment.state, step.action)
             used |= operator.reads if operator else 0
             felt |= world.view(moment.state) if self.trial.on_fail is OnFail.REPLAN else 0
-        options = [
-            at for at, flip in enumerate(self.flips) if flip & (used | felt) and at not in chosen
-        ]
-        return sorted(options, key=lambda at: not self.flips[at] & used)
+        facts = (*facts_of(used & self.matters), *facts_of(felt & self.matters))
+        options = dict.fromkeys(at for fact in facts for at in self.flipping[fact])
+        return [at for at in options if at not in chosen]
+
+
+def _change(loss: Loss) -> Change:
+    return Change(0, mask_of(loss.before), mask_of(loss.after))
 
 
 def reliance(trial: Trial, plan: Plan, seed: int = 0) -> dict[str, Reliance]:

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 from simulator.errors import InputError
-from simulator.planning.task import Action, State, Task
+from simulator.planning.task import Action, Facts, State, Task
 from simulator.uncertainty.inference import posterior
 from simulator.uncertainty.prior import BARE, Evidence, Prior, Sighting
 
@@ -30,13 +30,13 @@ class Branch(NamedTuple):
 
 
 class Loss(NamedTuple):
-    """A place that `was` one kind and becomes another: the facts in `mask` become `facts`."""
+    """A place that `was` one kind and becomes another, with its facts before and after."""
 
     place: str
     was: str
     kind: str
-    mask: int
-    facts: int
+    before: Facts
+    after: Facts
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -56,6 +56,11 @@ class World:
         return self.task.stochastic or not self.prior.mask
 
     @property
+    def heft(self) -> int:
+        """How many times dearer a step is here than in a small world. Budgets shrink by it."""
+        return max(1, (self.start.state | self.start.hidden).bit_length() // 4000)
+
+    @property
     def cap(self) -> int:
         """The most steps that an episode takes."""
         return EPISODE_CAP if self.max_steps is None else self.max_steps
@@ -67,11 +72,10 @@ class World:
     def losses(self, state: State, obstacles: bool = False) -> list[Loss]:
         """What a sample could lose: here, the content of each site that can be empty."""
         return [
-            Loss(site.name, self.prior.families[site.family].kinds[value], "bare", site.mask, 0)
+            Loss(site.name, self.prior.families[site.family].kinds[value], "bare", facts, ())
             for site in self.prior.sites
-            for value, mask in enumerate(site.masks)
-            if mask & site.mask == state & site.mask != 0
-            and any(not each & site.mask for each in site.masks)
+            for value, facts in enumerate(site.values)
+            if facts and site.masks[value] == state & site.mask and () in site.values
         ]
 
     @cached_property

@@ -23,7 +23,7 @@ class Board:
             item: Counter(first + place * most, most) for place, item in enumerate(items)
         }
         self.own = self.everywhere | ((1 << most * len(items)) - 1) << first  # the agent's facts
-        self.around = lru_cache(maxsize=2**24 // self.area)(self._around)
+        self.view = lru_cache(maxsize=2**26 // self.area)(self._view)
 
     def number(self, cell: Cell) -> int:
         return cell[0] * self.columns + cell[1]
@@ -59,7 +59,10 @@ class Board:
         planes = {"wall": (), "water": (WATER,), "bare": (OPEN,)}.get(kind, (OPEN, kind))
         return tuple(self.planes[name] + number for name in planes)
 
-    def _around(self, number: int, distance: int) -> int:
+    def _view(self, number: int, distance: int) -> int:
+        return self.own | self.around(number, distance)
+
+    def around(self, number: int, distance: int) -> int:
         """Every fact about the cells within a distance of one."""
         row, column = divmod(number, self.columns)
         cells = 0

@@ -1,6 +1,6 @@
 """Walking distances, remembered for each terrain."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from simulator.world.board import Board
 
@@ -14,40 +14,37 @@ class Distances:
     def __init__(self, board: Board) -> None:
         self.board = board
         self.field = lru_cache(maxsize=CACHED_CELLS // max(board.area, 1024))(self._field)
-        self._exits = lru_cache(maxsize=64)(self._all_exits)
-        self._around: list[list[int]] = []
+        self._walkable = lru_cache(maxsize=64)(self._flags)
 
     def path(self, terrain: int, source: int, target: int) -> list[int]:
         """A shortest walk with few turns, without its source."""
-        field, exits = self.field(terrain, source), self._exits(terrain)
+        field, around = self.field(terrain, source), self._around
         cells, heading = [target], 0
         for distance in range(field[target] - 1, 0, -1):
             cell = cells[-1]
-            if cell + heading not in exits[cell] or field[cell + heading] != distance:
-                heading = next(other for other in exits[cell] if field[other] == distance) - cell
+            if cell + heading not in around[cell] or field[cell + heading] != distance:
+                heading = next(other for other in around[cell] if field[other] == distance) - cell
             cells.append(cell + heading)
         return cells[::-1] if source != target else []
 
     def _field(self, terrain: int, source: int) -> list[int]:
         """The distance from a cell to each other."""
-        exits, field = self._exits(terrain), [FAR] * self.board.area
-        field[source], frontier, distance = 0, [source], 0
+        around, fresh, field = self._around, self._walkable(terrain).copy(), [FAR] * self.board.area
+        fresh[source], field[source], frontier, distance = 0, 0, [source], 0
         while frontier:
             distance += 1
             reached, frontier = frontier, []
             for cell in reached:
-                for other in exits[cell]:
-                    if field[other] > distance:
-                        field[other] = distance
+                for other in around[cell]:
+                    if fresh[other]:
+                        fresh[other], field[other] = 0, distance
                         frontier.append(other)
         return field
 
-    def _all_exits(self, terrain: int) -> list[list[int]]:
-        """For each cell, the neighbours that can be entered."""
-        board = self.board
-        self._around = self._around or [board.neighbours(cell) for cell in range(board.area)]
-        exits, bits = self._around.copy(), f"{terrain:0{board.area}b}"[::-1]
-        for wall in (cell for cell, bit in enumerate(bits) if bit == "0"):
-            for cell in self._around[wall]:
-                exits[cell] = [other for other in exits[cell] if other != wall]
-        return exits
+    def _flags(self, terrain: int) -> list[int]:
+        digits = f"{terrain:0{self.board.area}b}"[::-1].encode()
+        return list(digits.translate(bytes.maketrans(b"01", b"\0\1")))
+
+    @cached_property
+    def _around(self) -> list[list[int]]:
+        return [self.board.neighbours(cell) for cell in range(self.board.area)]

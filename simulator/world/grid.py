@@ -45,7 +45,7 @@ class GridWorld(MapWorld):
             return EVERYTHING
         board = self.task.board
         here = board.position(state)
-        view = board.own | board.around(here, self.sight)
+        view = board.view(here, self.sight)
         if failed and not self.sight and failed.startswith("(move "):
             target = board.number(cell_of(failed[6:-1]))
             view |= board.around(target, 0) if target in board.neighbours(here) else 0
@@ -99,7 +99,10 @@ class GridWorld(MapWorld):
             if cell != scene.agent:
                 edits.append((cell, scene.blocks.get(cell, ("bare",))[0], "wall"))
         return [
-            Loss(cell_name(at), was, kind, *self.change(0, at, kind)[1:]) for at, was, kind in edits
+            Loss(
+                cell_name(at), was, kind, *(board.holding(board.number(at), k) for k in (was, kind))
+            )
+            for at, was, kind in edits
         ]
 
     def lack(self, state: State) -> str:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping, Sequence
+from math import inf
 from typing import NamedTuple
 
 from simulator.planning.planner import Budget, Status
@@ -42,6 +43,7 @@ class Route:
         self.lying = {kind: list(lying[kind]) for kind in needs}
         self.best: list[Stop] | None = None
         self.expanded = 0
+        self.new_field = len(near) // 16  # the work of finding one more cell's distances
         self.floors: Sequence[Mapping[int, int]] = ()  # see `route_tables`
 
     def search(self, budget: Budget, deadline: float) -> Status | None:
@@ -49,12 +51,18 @@ class Route:
         if not self.needs:
             self._offer(self.direct, ())
             return None
-        work = budget.work or (float("inf") if budget.optimal else WORK)
+        work = budget.work or (inf if budget.optimal else WORK)
+        polish = work if budget.optimal or budget.polish is None else budget.polish
         if sum(self.needs.values()) > FEW_PICKS:
-            if (cut := self._branch(FIRST_WORK, deadline)) is not Status.GAVE_UP:
+            if (cut := self._branch(FIRST_WORK, polish, deadline)) is not Status.GAVE_UP:
+                return cut
+            if (
+                self.best is not None
+                and polish < sum(map(len, self.lying.values())) * self.new_field
+            ):
                 return cut
             self._tabulate(deadline)
-        return self._branch(work, deadline)
+        return self._branch(work, polish, deadline)
 
     def _tabulate(self, deadline: float) -> None:
         from simulator.world.route_tables import Tables
@@ -76,10 +84,10 @@ class Route:
         if length <= self.longest:
             self.best, self.longest = list(stops), length - 1
 
-    def _branch(self, work: float, deadline: float) -> Status | None:
+    def _branch(self, work: float, polish: float, deadline: float) -> Status | None:
         stack = [Node(self.direct, 0, self.start, 0, self.needs, ())]
         shortest: dict[tuple[object, ...], int] = {}
-        cost = sum(map(len, self.lying.values())) + 10
+        cost, spent, sources = sum(map(len, self.lying.values())) + 10, 0, set[int]()
         while stack:
             node = stack.pop()
             key = (node.cell, node.used, *node.needs.values())
@@ -89,7 +97,12 @@ class Route:
                 shortest.clear()
             shortest[key] = node.walked
             self.expanded += 1
-            if (work := work - cost) < 0 and len(shortest) > FEW_PICKS:
+            spent += cost + (0 if self.floors or node.cell in sources else self.new_field)
+            sources.add(node.cell)
+            if (
+                spent > (work if self.best is None else min(work, polish))
+                and len(sources) > FEW_PICKS
+            ):
                 return Status.GAVE_UP
             if time.monotonic() > deadline:
                 return Status.TIMEOUT

@@ -18,6 +18,7 @@ from simulator.planning.task import (
     State,
     Task,
     facts_of,
+    mask_of,
 )
 from simulator.world.board import OPEN, WATER, Board
 from simulator.world.crafting import Amounts, Recipes
@@ -89,6 +90,8 @@ class GridTask(Task):
         if craft := self._crafts.get(action):
             return [craft] if craft.precondition.holds(maybe) else []
         places, found = maybe & self.board.everywhere, []
+        if places & places - 1:
+            places &= self._sources(action, maybe)
         while places:
             place = places.bit_length() - 1
             if (operators := self._operators.get((action, place))) is None:
@@ -174,6 +177,12 @@ class GridTask(Task):
         if name != location(cell):
             raise InputError(f"there is no cell '{name}'. Did you mean {location(cell)}?")
         return board.number(cell)
+
+    def _sources(self, action: Action, maybe: int) -> int:
+        """The places from which a pick or a move might apply."""
+        if action in self._picks:
+            return self.board.plane(maybe, self._picks[action])
+        return mask_of(self.board.neighbours(self.board.number(cell_of(action[6:-1]))))
 
     def _make(self, action: Action, place: int) -> tuple[Operator, ...]:
         """The operator of an action for an agent at this place, if there is one."""

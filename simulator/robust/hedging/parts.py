@@ -15,6 +15,7 @@ from simulator.robust.hedging.judge import overrun_price
 SHARES = {"landmark": 0.75, "waypoint": 0.1, "step": 0.05, "any action": 0.1}  # of all draws
 LINK_WORK = 100  # a call to the planner takes about as long as scoring this many steps
 GRACE = 2  # steps past the limit that are always worth scoring
+MAX_LANDMARKS = 500  # past this, only those of the seed plans are used
 MAX_ACTIONS = 200  # past this, only the actions of the seed plans are drawn
 
 
@@ -56,7 +57,8 @@ class Parts:
         if not self.task.stochastic:
             self.outlines = list(dict.fromkeys(tuple(self._outline(*seed)) for seed in seeds))
             worth = world.start.hidden | self._bare & self.task.consumable
-            for fact in facts_of(worth & self.task.relevant):
+            worth &= self.task.relevant
+            for fact in facts_of(worth) if worth.bit_count() <= MAX_LANDMARKS else ():
                 for operator in self.task.users(fact):
                     self._landmark(operator)
         for action in self.task.actions if len(self.task.actions) <= MAX_ACTIONS else ():
@@ -69,7 +71,7 @@ class Parts:
 
     @property
     def work(self) -> int:
-        return LINK_WORK * len(self._links)
+        return LINK_WORK * self.world.heft * len(self._links)
 
     def draw(self, random: Random) -> int:
         return self._drawn[bisect(self._bounds, random.random() * self._bounds[-1])]

@@ -4,16 +4,18 @@ from simulator.execution.evaluation import Trial
 from simulator.execution.rows import StartRows, successes
 from simulator.planning.planner import Status
 from simulator.planning.task import Plan, State
+from simulator.robust.hedging.parts import MAX_LANDMARKS
 from simulator.robust.ranking import plan_each
 from simulator.uncertainty.samples import Samples
 
-SEED_SAMPLES, MAX_REPAIRS, MAX_MISSES = 20, 60, 40
+SEED_SAMPLES, MAX_REPAIRS, MAX_MISSES, MAX_LENGTH = 20, 60, 40, 400
 
 
 def seed_plans(trial: Trial, seed: int) -> list[tuple[State, Plan]]:
     """The thesis's plans, and one for a hopeful sample in case none of those can be solved."""
     world = trial.world
-    samples = Samples(world, SEED_SAMPLES, seed)
+    crowded = (world.start.hidden & world.task.relevant).bit_count() > MAX_LANDMARKS
+    samples = Samples(world, SEED_SAMPLES * (3 if crowded else 1), seed)
     results = enumerate(plan_each(trial, samples))
     seeds = {each.plan: samples.state(at) for at, each in results if each.plan is not None}
     hopeful = trial.hope.find(world.start, world.max_steps)
@@ -25,7 +27,12 @@ def seed_plans(trial: Trial, seed: int) -> list[tuple[State, Plan]]:
 def repaired(trial: Trial, start: StartRows, plan: Plan) -> Plan:
     """Again and again, take a sample where the plan fails, and let the planner go on from there."""
     world, waiting, repairs, misses = trial.world, start.everyone, 0, 0
-    while repairs < MAX_REPAIRS and misses < MAX_MISSES and not world.task.stochastic:
+    while (
+        len(plan) < MAX_LENGTH
+        and repairs < MAX_REPAIRS
+        and misses < MAX_MISSES
+        and not world.task.stochastic
+    ):
         if not (waiting := waiting & ~successes(start, plan, skip=True)):
             break
         index = waiting.bit_length() - 1
