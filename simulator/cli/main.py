@@ -1,12 +1,13 @@
 """The `hedgecraft` command."""
 
 import argparse
-import importlib.util
+import importlib
 import io
 import os
 import sys
 from collections.abc import Sequence
 
+from simulator import __version__
 from simulator.errors import InputError, nearest
 
 # Each module has `register(commands)`, and imports the engine only when one of them runs.
@@ -26,12 +27,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         epilog="WORLD is a bundled name such as two-groves, a .toml or .pddl file, or "
         "pddlgym:minecraft/problem5. Each command has its own --help.",
     )
+    parser.add_argument("--version", action="version", version=f"Hedgecraft {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", prog="hedgecraft")
     for module in MODULES:
-        if importlib.util.find_spec(f"simulator.cli.{module}"):
-            importlib.import_module(f"simulator.cli.{module}").register(commands)
+        importlib.import_module(f"simulator.cli.{module}").register(commands)
     first = arguments[0] if arguments else ""
-    if first not in (*commands.choices, "-h", "--help"):
+    if first not in (*commands.choices, "-h", "--help", "--version"):
         if len(arguments) > 1 and not any(word.startswith("-") for word in arguments[:2]):
             parser.error(f"there is no command '{first}'.{nearest(first, commands.choices)}")
         arguments.insert(0, "window")

@@ -50,6 +50,10 @@ def solve(options: Namespace) -> int:
 
     shared.check_output(options)
     world, planner = shared.world_from(options, as_written=True), shared.planner_from(options)
+    if options.sample and all(
+        1 in each.chances and not each.events for each in world.prior.families
+    ):
+        note("Every sample is alike here. --presence puts a prior on a PDDLGym problem.")
     with spinner("Searching (a first large search also compiles, for about 10 s)"):
         result = api.solve(
             world,

@@ -16,6 +16,7 @@ from simulator.execution.hope import Hope
 from simulator.execution.rows import StartRows, endings, successes
 from simulator.execution.simulation import Change, Episode, Simulation
 from simulator.execution.walk import Leaf, walk
+from simulator.planners.builtin import Builtin
 from simulator.planners.solving import solve
 from simulator.planning.planner import Budget, Planner, Result
 from simulator.planning.task import Plan, State, Task
@@ -25,6 +26,7 @@ from simulator.uncertainty.world import World
 
 FRESH = "fresh"  # the stream of samples that nothing was chosen on
 FRESH_SAMPLES, FEWEST_SAMPLES, PILOT_SAMPLES = 10_000, 100, 10
+SLOW_PLANNER = 20  # budgets shrink by this where another planner does the replanning
 REPLANS = 30_000  # that fresh samples may cost, over all plans
 CHEAP_WORK, EXACT_WORK = 10_000, 200_000  # situations visited: by default, and when asked
 BATCH = 2**18  # samples held at once
@@ -171,17 +173,18 @@ class Trial:
         self, plans: list[Plan], seed: int = 0, progress: Progress = unwatched
     ) -> list[Estimate]:
         """Each plan's true success: exact while that is cheap, and then from fresh samples."""
-        figures = []
+        slow = self.on_fail is OnFail.REPLAN and not isinstance(self.planner, Builtin)
+        figures, heft = [], self.world.heft * (SLOW_PLANNER if slow else 1)
         for plan in plans:
             try:
-                figures.append(self.exactly(plan, CHEAP_WORK // self.world.heft))
+                figures.append(self.exactly(plan, CHEAP_WORK // heft))
             except LimitError:
                 break
             progress(len(figures), len(plans))
         rest, count = plans[len(figures) :], FRESH_SAMPLES
         if rest and self.on_fail is OnFail.REPLAN:
             pilot = self.runs(rest[0], Samples(self.world, PILOT_SAMPLES, seed, stream="pilot"))
-            cost = (pilot.replans.mean() + 1) * self.world.heft * len(rest)
+            cost = (pilot.replans.mean() + 1) * heft * len(rest)
             count = min(max(int(round(REPLANS / cost, -2)), FEWEST_SAMPLES), FRESH_SAMPLES)
         return figures + self.sampled(
             rest, Samples(self.world, count, seed, stream=FRESH), progress

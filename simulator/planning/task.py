@@ -19,10 +19,15 @@ Plan = tuple[Action, ...]
 
 
 def mask_of(facts: Iterable[int]) -> int:
-    mask = 0
-    for fact in facts:
-        mask |= 1 << fact
-    return mask
+    mask, listed = 0, tuple(facts)
+    if len(listed) <= 64:
+        for fact in listed:
+            mask |= 1 << fact
+        return mask
+    packed = bytearray(max(listed) // 8 + 1)  # setting each bit of an integer would copy it all
+    for fact in listed:
+        packed[fact >> 3] |= 1 << (fact & 7)
+    return int.from_bytes(packed, "little")
 
 
 def facts_of(mask: int) -> Iterator[int]:

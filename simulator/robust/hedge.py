@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from math import inf
 from typing import NamedTuple
 
 from simulator.errors import LimitError
@@ -76,7 +77,7 @@ def hedge(
         progress(int(1000 * spent), 1000)
         if spent == 1:
             return result(FINALISTS)
-        search.advance()
+        search.advance(inf if seconds is None else started + SEARCH_SHARE * seconds)
         if watch and search.judge.most > shown:
             shown = search.judge.most
             watch(result(1))

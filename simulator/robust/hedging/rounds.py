@@ -1,5 +1,6 @@
 """The search itself: rounds of a tempered chain, each from a new start."""
 
+import time
 from collections.abc import Sequence
 from math import inf
 from random import Random
@@ -46,10 +47,12 @@ class Search:
     def merit(self, recipe: Recipe) -> float:
         return self.judge.merit(self.parts.plan(recipe))
 
-    def advance(self) -> None:
+    def advance(self, deadline: float = inf) -> None:
         for _ in range(SWEEPS):
             self.chain.sweep()
-        self.iterations += SWEEPS * len(self.chain.replicas)
+            self.iterations += len(self.chain.replicas)
+            if time.monotonic() > deadline:
+                break
         coldest = self.chain.replicas[0]
         self._visited.append(coldest.recipe)
         self._reached = max(self._reached, coldest.merit)
