@@ -59,7 +59,7 @@ def hedge(
     if not (seeds := seed_plans(trial, seed)):
         return Hedged(None, Estimate.exactly(0))
     shortest = min((plan for _, plan in seeds), key=len)
-    if figure(shortest).exact and figure(shortest).value == 1:
+    if figure(shortest).low == 1 or not world.task.actions:
         return Hedged(shortest, figure(shortest), _front([shortest], figure))
     search, shown = Search(trial, seed, seeds, restarts), 0
 

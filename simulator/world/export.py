@@ -13,8 +13,8 @@ MAX_FILES = 10_000
 
 def export_samples(samples: Samples, folder: Path, progress: Progress = unwatched) -> list[Path]:
     """Write domain.pddl and each sample-K.pddl. Only an earlier export is ever overwritten."""
-    if samples.count > MAX_FILES:
-        raise LimitError(f"export writes {MAX_FILES:,} samples at most.")
+    if not 1 <= samples.count <= MAX_FILES:
+        raise LimitError(f"export writes from 1 to {MAX_FILES:,} samples.")
     task, numbers = samples.world.task, range(samples.first, samples.first + samples.count)
     paths = [folder / "domain.pddl", *(folder / f"sample-{number}.pddl" for number in numbers)]
     domain = task.to_pddl(samples.state(0))[0]
