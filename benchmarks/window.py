@@ -20,10 +20,13 @@ from simulator.execution.agent import OnFail
 from simulator.session.document import Document
 from simulator.session.session import Session
 from simulator.session.settings import Settings
+from simulator.session.work import Ranked, rank_job
 from simulator.ui.app import App
 from simulator.ui.window import open_window, show_frame
 from simulator.world import edits
 from simulator.world.generators import generate
+from simulator.world.grid import grid_world
+from simulator.world.spec import Cell, WorldSpec
 
 FRAMES, EDITS = 600, 20
 FIRST_PICTURE = """
@@ -71,16 +74,22 @@ def frames(size: tuple[int, int], style: str) -> None:
     print(f"frames, {style}, {size[0]}×{size[1]}: clock {spread(wall)}; CPU {spread(cpu)}")
 
 
+def small_world() -> tuple[WorldSpec, list[Cell]]:
+    """A 16 × 16 map with 24 sites, and cells to put walls on."""
+    spec = generate("open field", 16, 16, 24, 1, home=True, max_steps=60)
+    ground = [(r, c) for r in range(16) for c in range(16) if edits.letter_at(spec, (r, c)) == "."]
+    return spec, Random(0).sample(ground, EDITS)
+
+
 def answers(on_fail: OnFail) -> None:
-    """From an edit of a 16 × 16 map with 24 sites to the frame that shows 20 samples' scores."""
-    spec, random = generate("open field", 16, 16, 24, 1, home=True, max_steps=60), Random(0)
+    """From an edit to the frame that shows 20 samples' scores."""
+    spec, cells = small_world()
     session = Session(Document.new(spec), Settings(on_fail=on_fail))
     window, clock = open_window((1280, 720)), pygame.Clock()
     app, firsts, wholes = App(session, window.get_surface()), [], []
     app.show("Edit")
     session.settle()
-    ground = [(r, c) for r in range(16) for c in range(16) if edits.letter_at(spec, (r, c)) == "."]
-    for cell in random.sample(ground, EDITS):
+    for cell in cells:
         started = time.perf_counter()
         session.edit(spec := edits.paint(spec, [cell], "#"))
         while not session.analysis.current:
@@ -94,6 +103,27 @@ def answers(on_fail: OnFail) -> None:
     session.jobs.close()
     window.destroy()
     print(f"edit, {on_fail}: first scores {spread(firsts)}; all {spread(wholes)}")
+
+
+def answer_costs(on_fail: OnFail) -> None:
+    """The same edits in CPU time, which other programs cannot disturb. No frames are counted."""
+    spec, cells = small_world()
+    firsts, wholes = [], []
+    for cell in cells:
+        started, moments = time.process_time(), []
+
+        def report(result: object, moments: list[float] = moments) -> None:
+            moments += [time.process_time()] * isinstance(result, Ranked)
+
+        rank_job(
+            grid_world(spec := edits.paint(spec, [cell], "#")),
+            Settings(on_fail=on_fail),
+            [],
+            report,
+        )
+        firsts.append(1000 * (moments[0] - started))
+        wholes.append(1000 * (moments[-1] - started))
+    print(f"edit, {on_fail}, CPU: first scores {spread(firsts)}; all {spread(wholes)}")
 
 
 def launches() -> None:
@@ -118,6 +148,7 @@ def main() -> None:
         frames(size, style)
     for on_fail in (OnFail.STOP, OnFail.REPLAN):
         answers(on_fail)
+        answer_costs(on_fail)
     launches()
 
 

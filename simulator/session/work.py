@@ -76,7 +76,9 @@ def rank_job(
     ranking = rank_plans(quick, samples, settings.weights, own, paced(report))
     lack = "" if Status.SOLVED in ranking.statuses else _lack(world, ranking, samples.state(0))
     waiting, scored = sorted(ranking.candidates, key=lambda each: not each.own), []
+    progress = paced(report)
     while slow and waiting:
+        progress(len(scored), len(scored) + len(waiting))
         runs = trial.runs(waiting[0].plan, samples)
         scored.append(replace(waiting.pop(0), runs=runs, performance=runs.performance))
         if not waiting or time.monotonic() > due:

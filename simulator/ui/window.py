@@ -1,5 +1,6 @@
 """The system's window, and the loop that feeds the app its events."""
 
+import gc
 import os
 import sys
 
@@ -40,6 +41,7 @@ def open_window(size: tuple[int, int] | None = None) -> pygame.Window:
     window.minimum_size = SMALLEST
     window.set_icon(art.sprite("agent-0", 128))
     pygame.key.set_repeat(350, 60)
+    gc.freeze()  # or each full collection would walk every imported module, and drop a frame
     return window
 
 
