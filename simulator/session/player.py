@@ -21,7 +21,7 @@ class Player:
 
     @property
     def over(self) -> bool:
-        return self._simulation.done or self.left <= 0
+        return self._simulation.done or self.left <= 0 or not self.options()
 
     @property
     def episode(self) -> Episode:
@@ -31,6 +31,8 @@ class Player:
             ending, reason = Ending.SUCCESS, "the goal is reached"
         elif self.left <= 0:
             ending, reason = Ending.OUT_OF_STEPS, f"all {self.world.cap} steps are spent"
+        elif self.over:
+            ending, reason = Ending.HOPELESS, "no action is left"
         return Episode(tuple(self._moments), tuple(self._steps), ending, reason)
 
     def options(self) -> list[Action]:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.errors import InputError
+from simulator.planning.determinise import determinised, original_action
 from simulator.planning.planner import Budget, Result
 from simulator.planning.task import Action, State
 from simulator.session.jobs import Lane, Report
@@ -38,13 +39,16 @@ class Judged(NamedTuple):
 
 
 def explore(planner: Any, world: World, state: State, seed: int) -> Explored:
-    """The step limit is left out, since it would prune each search in another way."""
-    if world.task.stochastic:
-        raise InputError("these searches need actions whose effects are certain.")
-    trace = planner.trace(world.task, state, Budget(work=MAX_EXPANDED))
+    """The step limit is left out, and a planner picks the outcome of any random effect."""
+    task = world.task
+    if task.stochastic:
+        ground, state = task.grounded(state)
+        task = determinised(ground, False)
+    trace = planner.trace(task, state, Budget(work=MAX_EXPANDED))
+    plan = trace.result.plan and tuple(map(original_action, trace.result.plan))
     names = trace.objects("agent-at", "agentat") if isinstance(world, MapWorld) else []
     cells = np.array([cell_of(name) for name in names], np.int16).reshape(-1, 2)
-    return Explored(trace.result, cells)
+    return Explored(replace(trace.result, plan=plan), cells)
 
 
 def judge(planner: Any, world: World, state: State, seed: int) -> Judged:

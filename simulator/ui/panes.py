@@ -61,7 +61,7 @@ def arrange(
             cramped = room.h < CONTROL + beneath
             return min((room.w - beside - PAD) / columns, room.h / rows) / (1 + 9 * cramped)
         height = room.h - CONTROL - beneath - 2 * GAP
-        return min(room.w / columns, height / rows) / (1 + 9 * (room.w < beside))
+        return min(room.w / columns, height / rows) / (1 + 9 * (room.w < 0.9 * beside))
 
     grids = [across for across in range(1, count + 1) if count % across == 0]
     way = max(((across, side) for across in grids for side in (False, True)), key=tile)
@@ -75,9 +75,9 @@ def arrange(
 
 
 def shape_of(world: World) -> tuple[int, int]:
-    """Rows and columns. A list of facts is laid out as a square."""
+    """Rows and columns. A list of facts is laid out as a wide map."""
     if not isinstance(world, MapWorld):
-        return 1, 1
+        return 1, 3
     scene = world.scene(world.start.state, world.start.hidden)
     return scene.rows, scene.columns
 

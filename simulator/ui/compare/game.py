@@ -11,17 +11,18 @@ from simulator.session.sketch import WAYS
 from simulator.session.story import Beat, counted, destination, in_words
 from simulator.ui.compare.pane import Panes
 from simulator.ui.kit.commands import Command
-from simulator.ui.kit.layout import Box
+from simulator.ui.kit.layout import Box, clamp
 from simulator.ui.kit.overlays import Menu
+from simulator.ui.kit.scroll import scrolled
 from simulator.ui.kit.theme import AQUA, BODY, CONTROL, GAP, TIGHT, TITLE
 from simulator.ui.kit.ui import Ui
-from simulator.ui.kit.widgets import button, button_width
+from simulator.ui.kit.widgets import button, button_width, caption
 from simulator.ui.panes import tool
 from simulator.ui.watch.facts import goal_progress
 from simulator.ui.watch.narration import bag, goal_chips, headline
 from simulator.world.scene import MapWorld
 
-PAUSE = 3.0  # steps' worth of time for which the end of a game stays on show
+PAUSE = 6.0  # steps' worth of time for which the end of a game stays on show
 MENU_LIMIT = 500
 
 
@@ -73,27 +74,39 @@ class Game:
 
     def update(self, seconds: float) -> None:
         self.clock.advance(seconds)
-        if self.player.over and self.clock.ended and self.clock.lingered > 2 * PAUSE:
+        if self.player.over and self.clock.ended and self.clock.lingered > PAUSE:
             self.finish()
 
     def draw(self, box: Box) -> None:
         ui, world, commands = self.ui, self.world, {each.id: each for each in self.commands()}
         head = box.cut_top(CONTROL, GAP)
         tool(ui, head, commands["give-up"], "Results" if self.player.over else "Give up")
-        head.cut_left(ui.text(f"{counted(self.player.left, 'step')} left", head, TITLE), 2 * GAP)
+        taken, left = counted(self.clock.length, "step"), counted(self.player.left, "step")
+        count = f"{taken} taken" if world.max_steps is None else f"{left} left"
+        head.cut_left(ui.text(count, head, TITLE), 2 * GAP)
         ui.text("You see what an agent sees.", head, BODY, ui.theme.muted)
         foot, pane = box.cut_bottom(CONTROL, GAP), self.panes.of(world, YOU, self.attempt, AQUA)
-        self._buttons(box.cut_bottom(CONTROL, GAP), commands["actions"])
-        headline(ui, box.cut_bottom(42, GAP), self._news())
-        pane.picture(box, self.clock, True, partial(self._act, self.player.go))
         if pane.replay:
             scene = pane.replay.scene(self.clock.index, True)
             goal_chips(ui, foot, scene.goals)
             bag(ui, foot, scene)
+            self._buttons(box.cut_bottom(CONTROL, GAP), commands["actions"])
         else:
-            goal_chips(
-                ui, foot, goal_progress(world, self.attempt.episode.moments[-1].belief.state)
-            )
+            known = self.attempt.episode.moments[-1].belief.state
+            goal_chips(ui, foot, goal_progress(world, known))
+            self._action_grid(box.cut_bottom(box.h * 0.45, GAP))
+        headline(ui, box.cut_bottom(42, GAP), self._news())
+        pane.picture(box, self.clock, True, partial(self._act, self.player.go))
+
+    def _action_grid(self, box: Box) -> None:
+        ui, actions = self.ui, self._choices()
+        self._more = box.cut_top(20, TIGHT)
+        caption(ui, Box(self._more), "Actions")
+        widest = max((button_width(ui, each.title) for each in actions), default=box.w)
+        across = int(clamp(box.w // max(200, widest), 1, max(1, len(actions))))
+        height = clamp((box.h + TIGHT) / (len(actions) // across + 1), CONTROL, 72)
+        for at, spot in scrolled(ui, box, "deeds", len(actions), height, columns=across, gap=TIGHT):
+            button(ui, spot, actions[at], actions[at].title)
 
     def _news(self) -> Beat:
         latest = self.attempt.beats[-1]

@@ -130,9 +130,11 @@ class Pane:
         ui.paragraph(reason, line, style, theme.bad if decision.replanned else None)
         values = dict(decision.candidates)
         weighed = [decision.action, *(each for each in values if each != decision.action)]
-        for action in weighed[: int(min(5, box.h // LINE))]:
+        shown = weighed[: int(min(5, box.h // LINE))]
+        labels = {each: action_words(self.world, state, each) for each in shown}
+        widest = max([80, *(ui.width(each, LABEL) for each in labels.values())])
+        for action, words in labels.items():
             line, chosen = box.cut_top(LINE), action == decision.action
-            words = action_words(self.world, state, action)
             tip = f"{words}\n{VALUES}" if values else words
             ui.add(Region(f"candidate:{self.name}:{action}", Box(line), tip))
             color = on_panel(ui, self.color) if chosen else theme.faint
@@ -140,7 +142,7 @@ class Pane:
             if action in values:
                 ink = theme.text if chosen else theme.muted
                 ui.text(percent(values[action]), line.cut_right(42), LABEL, ink, "right")
-                if (room := min(line.w - 86, line.w - ui.width(words, LABEL) - GAP)) > 20:
+                if (room := line.w - widest - GAP) > 20:
                     meter(ui, line.cut_right(room).inset(0, 8), values[action], color)
             elif decision.ahead:
                 more = f"then {counted(len(decision.ahead), 'more step')}"

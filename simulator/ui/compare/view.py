@@ -29,6 +29,7 @@ from simulator.ui.panes import (
 )
 from simulator.ui.timeline import playback_commands, transport
 from simulator.ui.view import Shell
+from simulator.world.scene import MapWorld
 
 LENSES = {False: "The sample as it is", True: "What each agent has seen, and its odds for the rest"}
 PAGES = {
@@ -97,7 +98,12 @@ class CompareView:
         """A menu that puts an agent in the place of `old`, or after the rest."""
         names = self.race.names
         titles = {n: f"{n}: {e.about}" for n, e in AGENTS.items() if n == old or n not in names}
-        return choices("agent", titles, old or "", partial(self._swap, old))
+        menu = choices("agent", titles, old or "", partial(self._swap, old))
+        return [*menu, self._removal(old)] if old and len(names) > FEWEST else menu
+
+    def _removal(self, name: str) -> Command:
+        drop = partial(self._swap, name, None)
+        return Command(f"remove:{name}", f"Take {name} out", "", drop, "cross")
 
     def _swap(self, old: str | None, new: str | None) -> None:
         names = self.race.names
@@ -136,7 +142,8 @@ class CompareView:
         names = [*([YOU] if YOU in attempts else []), *race.names][:MOST]
         shown = {name: attempts[name] for name in names if name in attempts}
         transport(ui, panel(ui, box.cut_bottom(BAR, GAP)), race.clock, turning_points(ui, shown))
-        notes = (176, 44) if self.shell.presenting else (196, 88)
+        beside, beneath = (176, 44) if self.shell.presenting else (196, 88)
+        notes = (beside if isinstance(race.world, MapWorld) else 290, beneath)  # longer actions
         for name, slot in zip(names, arrange(box, len(names), self._shape, *notes), strict=True):
             self._pane(slot, name, colors[name])
 
@@ -165,11 +172,8 @@ class CompareView:
             ui.text("You", head, STRONG)
         else:
             if len(race.names) > FEWEST and head.w >= ui.width(name) + 66:
-                drop = partial(self._swap, name, None)
-                remove = Command(f"remove:{name}", f"Take {name} out", "", drop, "cross")
-                button(ui, head.cut_right(CONTROL, TIGHT), remove)
-            change = replace(self.commands()[0], id=f"swap:{name}", keys="")
-            change = replace(change, title=sentence(AGENTS[name].about))
+                button(ui, head.cut_right(CONTROL, TIGHT), self._removal(name))
+            change = Command(f"swap:{name}", sentence(AGENTS[name].about), "", lambda: None)
             dropdown(ui, head, change, name, partial(self._agents, name))
         if attempt := race.attempts.get(name):
             pane = self.panes.of(race.world, name, attempt, color)

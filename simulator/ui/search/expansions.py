@@ -30,7 +30,7 @@ from simulator.ui.kit.theme import (
     Type,
 )
 from simulator.ui.kit.widgets import caption, choices, dropdown, meter, panel
-from simulator.ui.panes import BAR, Slot, arrange, message, scrubber, shape_of, text_height, waiting
+from simulator.ui.panes import BAR, Slot, arrange, message, scrubber, text_height, waiting
 from simulator.ui.search.page import COMPILING, Page, Subject
 from simulator.ui.timeline import Mark, playback_commands
 
@@ -48,7 +48,7 @@ class Expansions(Page):
         """`names` is the view's list, so that a choice outlives the sample."""
         super().__init__(subject)
         self.names, self.boards = names, [Board() for _ in names]
-        self.shape = shape_of(self.world)
+        self.shape = (subject.scene.rows, subject.scene.columns) if subject.scene else (1, 1)
 
     def questions(self) -> list[Question]:
         planners = self.subject.models.planners

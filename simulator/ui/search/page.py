@@ -12,7 +12,7 @@ from simulator.session.story import sentence
 from simulator.ui.board.board import Board
 from simulator.ui.kit.commands import Command
 from simulator.ui.kit.layout import Box
-from simulator.ui.kit.theme import BODY, CONTROL, GAP, PAD, SMALL, TITLE, WIDE, mix
+from simulator.ui.kit.theme import BODY, CONTROL, GAP, PAD, TITLE, WIDE, mix
 from simulator.ui.kit.ui import Ui
 from simulator.ui.kit.widgets import button, panel
 from simulator.ui.panes import text_height
@@ -96,7 +96,7 @@ class Page(ABC):
             *map(sentence, (each for each in self.answers if isinstance(each, str))),
         ]
         heights = [text_height(ui, each, words.w) + PAD for each in paragraphs]
-        code = sum(text_height(ui, each, words.w - 2 * PAD, SMALL) + 4 for each in shell_lines)
+        code = sum(text_height(ui, each, words.w - 2 * PAD) + 4 for each in shell_lines)
         room = words.middle(words.w, min(words.h, sum(heights) + code + 112))
         label = "Open a model" if offer == "open-model" else "Train one"
         foot = room.cut_bottom(CONTROL, PAD).cut_left(160)
@@ -108,5 +108,5 @@ class Page(ABC):
         ui.fill(block, mix(theme.panel, theme.backdrop, 0.7))
         block = block.inset(PAD, 10)
         for line in shell_lines:
-            ui.paragraph(line, block, SMALL, theme.accent)
+            ui.paragraph(line, block, BODY, theme.accent)
             block.cut_top(4)
