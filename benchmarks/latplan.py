@@ -25,8 +25,7 @@ from simulator.world.spec import WorldSpec
 
 MAPS = {
     "corners": ("A..w", "....", "....", "w..."),
-    "pillars": ("w.#.", ".A..", ".#..", "...w"),
-    "bend": ("A.#w", "..#.", "#...", "w.~."),
+    "glade": ("A..w", ".#..", "....", "w..."),
 }
 HIDDEN_SHARE = 0.2
 

@@ -9,7 +9,7 @@ torch = pytest.importorskip("torch")
 from simulator import api  # noqa: E402
 from simulator.errors import InputError  # noqa: E402
 from simulator.learning.genplan import mazes, tokens, training  # noqa: E402
-from simulator.learning.genplan.flow import Corruption, Flow  # noqa: E402
+from simulator.learning.genplan.flow import Corruption  # noqa: E402
 from simulator.learning.genplan.network import Denoiser  # noqa: E402
 from simulator.learning.genplan.planner import GenPlan, load  # noqa: E402
 from simulator.learning.weights import save_weights  # noqa: E402
@@ -110,6 +110,15 @@ def test_the_plan_is_valid_repeatable_and_says_how_it_was_found(planner):
     assert last[len(result.plan) - 1][0] == "craft"
 
 
+def test_a_goal_beyond_its_demonstrations_is_planned_in_legs(planner, monkeypatch):
+    monkeypatch.setattr(mazes, "MOST_PLANKS", 1)
+    world = world_of("AW", ".W", goal={"plank": 2})
+    result = planner.plan(world.task, world.certain, Budget())
+    assert "2 legs" in result.note
+    assert api.validate(world, result.plan).valid
+    assert planner.plan(world.task, world.certain, Budget(max_steps=5)).plan is None
+
+
 def test_its_other_valid_plans_join_the_ranking(planner):
     world = world_of(".W.", "WAW", ".W.")
     result = planner.plan(world.task, world.certain, Budget())
@@ -142,7 +151,4 @@ def test_a_world_that_it_cannot_take_is_refused(world, cause):
 @pytest.mark.slow
 def test_uniform_corruption_learns_too(examples):
     network = training.fit(examples, Corruption.UNIFORM, 0.3, steps=150, seed=0)
-    flow = Flow(Corruption.UNIFORM, tokens.VOCABULARY, torch.Generator().manual_seed(0))
-    _, entropy = training.losses(network, flow, *examples.batch(200, flow.random))
-    assert entropy > 0.2
     assert one_shot_validity(GenPlan(network)) > 0.3

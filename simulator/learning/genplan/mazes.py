@@ -13,13 +13,14 @@ from simulator.learning.genplan import tokens
 from simulator.learning.genplan.tokens import CRAFT, DONE, HORIZON, PICK, SIDE, STEPS
 from simulator.planners.builtin import Builtin
 from simulator.planning.planner import Budget
-from simulator.planning.task import Action, Plan, State, Task, facts_of
+from simulator.planning.task import Action, Condition, Plan, State, Task, facts_of
 from simulator.world.board import OPEN
 from simulator.world.generators import generate
 from simulator.world.grid import grid_world
 from simulator.world.rules import GridTask
 from simulator.world.spec import BASE_RECIPES
 
+MOST_PLANKS = 2  # in a demonstration
 HANDWORK = {PICK: "(pick wood)", CRAFT: "(craft plank)"}
 
 
@@ -27,7 +28,7 @@ class Difficulty(NamedTuple):
     """Ranges, with both ends included."""
 
     side: tuple[int, int] = (SIDE, SIDE)
-    planks: tuple[int, int] = (1, 2)
+    planks: tuple[int, int] = (1, MOST_PLANKS)
     kept_walls: tuple[float, float] = (0.2, 0.9)  # the share left of a corridor maze's walls
     stray_walls: float = 0.08  # the chance of a wall in a corridor
 
@@ -74,6 +75,23 @@ def maze_task(task: Task) -> GridTask:
     return task
 
 
+def legs_of(task: GridTask, state: State) -> list[GridTask]:
+    """Goals on the way to the task's own, each no further than a demonstration goes."""
+    planks = task.board.counters["plank"]
+    counts = range(planks.read(state) + MOST_PLANKS, task.aim.items["plank"], MOST_PLANKS)
+    return [*(task.toward(Condition((planks.at_least(count),))) for count in counts), task]
+
+
+def states_along(task: GridTask, state: State, plan: Plan) -> list[State]:
+    """The start, and the state after each action of a valid plan."""
+    states = [state]
+    for action in plan:
+        after = task.step(states[-1], action)
+        assert after is not None
+        states.append(after)
+    return states
+
+
 def planes_of(task: GridTask, state: State) -> NDArray[np.uint8]:
     board, held = task.board, task.board.inventory(state)
     planes = np.zeros((len(tokens.PLANES), SIDE, SIDE), np.uint8)
@@ -113,14 +131,12 @@ def accepted(task: GridTask, state: State, actions: Iterable[int]) -> Plan | Non
 
 def demonstration(maze: Maze) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
     """The planes of each state along the maze's plan, and the tokens of the plan from there."""
-    task, state = maze.task, maze.start
-    planes, actions = [], []
-    for action in maze.plan:
-        planes.append(planes_of(task, state))
-        actions.append(next(each for each in range(DONE) if action_of(task, state, each) == action))
-        after = task.step(state, action)
-        assert after is not None
-        state = after
+    task, states = maze.task, states_along(*maze)[:-1]
+    planes = [planes_of(task, state) for state in states]
+    actions = [
+        next(token for token in range(DONE) if action_of(task, state, token) == action)
+        for state, action in zip(states, maze.plan, strict=True)
+    ]
     cells = [int(each[tokens.AGENT].argmax()) for each in planes]
     goals = cells.copy()
     for place in reversed(range(len(actions) - 1)):

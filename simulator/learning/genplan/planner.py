@@ -8,7 +8,14 @@ import torch
 from torch import Tensor
 
 from simulator.learning.genplan.flow import Flow
-from simulator.learning.genplan.mazes import accepted, maze_task, planes_of
+from simulator.learning.genplan.mazes import (
+    MOST_PLANKS,
+    accepted,
+    legs_of,
+    maze_task,
+    planes_of,
+    states_along,
+)
 from simulator.learning.genplan.network import Denoiser
 from simulator.learning.genplan.tokens import ACTION, ACTION_NAMES, CELLS, HORIZON, SIDE, VOCABULARY
 from simulator.learning.weights import load_weights
@@ -48,37 +55,37 @@ class GenPlan:
 
     def plan(self, task: Task, state: State, budget: Budget) -> Result:
         refuse_optimal(budget, "GenPlan")
-        grid = maze_task(task)
-        if task.goal.holds(state):
+        if maze_task(task).goal.holds(state):
             return Result(Status.SOLVED, (), optimal=True)
-        maze = torch.from_numpy(planes_of(grid, state))[None]
-        random, deadline, drawn = torch.Generator().manual_seed(self.seed), budget.deadline(), 0
-        for copies, temperature in ROUNDS:
-            if time.monotonic() >= deadline:
-                return Result(Status.TIMEOUT, expanded=drawn, note=f"GenPlan drew {drawn} plans.")
-            frames = self.draw(maze, copies, temperature, random)
-            drawn += copies
-            valid: dict[Plan, int] = {}
-            for place, actions in enumerate(frames[-1, :, :, ACTION].tolist()):
-                if (plan := accepted(grid, state, actions)) and budget.allows(len(plan)):
-                    valid.setdefault(plan, place)
-            if valid:
-                best, *others = sorted(valid, key=len)
-                note = (
-                    f"GenPlan drew {drawn} plans, and this is the shortest of the "
-                    f"{len(valid)} different ones that the simulator accepted."
-                    if others
-                    else f"GenPlan drew {drawn} plans, and the simulator accepted only this."
-                )
-                details = {
-                    "frames": _readable(frames[:, valid[best]]),
-                    "alternatives": others[:ALTERNATIVES],
+        random, deadline = torch.Generator().manual_seed(self.seed), budget.deadline()
+        legs, drawn, shown = legs_of(maze_task(task), state), 0, []
+        plans: list[Plan] = [()]
+        for leg in legs:
+            maze, so_far = torch.from_numpy(planes_of(leg, state))[None], plans[0]
+            for copies, temperature in ROUNDS:
+                if time.monotonic() >= deadline:
+                    return Result(Status.TIMEOUT, expanded=drawn)
+                frames = self.draw(maze, copies, temperature, random)
+                drawn += copies
+                valid = {
+                    plan: place
+                    for place, actions in enumerate(frames[-1, :, :, ACTION].tolist())
+                    if (plan := accepted(leg, state, actions)) and budget.allows(len(so_far + plan))
                 }
-                return Result(Status.SOLVED, best, False, drawn, note, details)
-        limit = HORIZON if budget.allows(HORIZON) else budget.max_steps
-        note = f"GenPlan drew {drawn} plans, and none reaches the goal within {limit} steps."
-        details = {"frames": _readable(frames[:, 0])}
-        return Result(Status.GAVE_UP, expanded=drawn, note=note, details=details)
+                if valid:
+                    break
+            else:
+                note = f"GenPlan drew {drawn} plans, and the simulator accepted none to the goal."
+                details: dict[str, object] = {"frames": _readable(frames[:, 0])}
+                return Result(Status.GAVE_UP, expanded=drawn, note=note, details=details)
+            best, *others = sorted(valid, key=len)
+            shown.append(frames[:, valid[best], : None if leg is legs[-1] else len(best)])
+            plans = [so_far + each for each in (best, *others[:ALTERNATIVES])]
+            state = states_along(leg, state, best)[-1]
+        note = f"GenPlan drew {drawn} plans and kept the shortest that the simulator accepted"
+        note += f", in {len(legs)} legs of up to {MOST_PLANKS} planks." if legs[1:] else "."
+        details = {"frames": _readable(torch.cat(shown, 1)), "alternatives": plans[1:]}
+        return Result(Status.SOLVED, plans[0], False, drawn, note, details)
 
 
 def _readable(frames: Tensor) -> list[list[Slot]]:
