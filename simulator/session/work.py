@@ -14,7 +14,7 @@ from simulator.execution.simulation import Episode
 from simulator.planning.planner import Status
 from simulator.planning.task import Plan, State
 from simulator.robust.hedge import Hedged, hedge
-from simulator.robust.ranking import Ranking, rank_plans
+from simulator.robust.ranking import Candidate, Ranking, rank_plans
 from simulator.robust.stress import Stress, stress
 from simulator.session.jobs import Report
 from simulator.session.settings import Settings
@@ -75,7 +75,8 @@ def rank_job(
     quick = replace(trial, on_fail=OnFail.STOP) if slow else trial
     ranking = rank_plans(quick, samples, settings.weights, own, paced(report))
     lack = "" if Status.SOLVED in ranking.statuses else _lack(world, ranking, samples.state(0))
-    waiting, scored = sorted(ranking.candidates, key=lambda each: not each.own), []
+    waiting = sorted(ranking.candidates, key=lambda each: not each.own)
+    scored: list[Candidate] = []
     progress = paced(report)
     while slow and waiting:
         progress(len(scored), len(scored) + len(waiting))

@@ -70,6 +70,9 @@ class App:
 
     def _take(self, path: Path) -> None:
         """A dropped file goes to the view that reads its kind, or else is a world or a plan."""
+        self.ui.let_go()
+        self.ui.finish_typing()
+        self.ui.regions = []
         if tab := tab_for(path):
             self.show(tab)
             assert isinstance(self.view, Opener)

@@ -226,3 +226,12 @@ def test_a_problem_with_no_domain_nearby_asks_for_one(drive, lane, keys_problem)
     user.drop(keys_problem)
     user.click("file:rules.pddl")
     assert user.session.document.name == "keys"
+
+
+def test_a_click_that_ends_typing_does_not_paint_the_map_that_was(drive, lane):
+    user = drive(lane)
+    user.press("2")
+    user.click("rows")
+    user.send(pygame.TEXTINPUT, text="1")
+    user.stroke((1, 0))
+    assert user.session.document.source.rows == lane.rows[:1]

@@ -64,7 +64,8 @@ def test_random_input_raises_nothing(drive, tmp_path, monkeypatch, keys_problem,
     visited = set()
     for _ in range(count):
         act_at_random(user, dice)
-        user.frame(dice.choice((0, 0, 0, 0.02, 0.02, 0.1)))
+        if dice.random() < 0.75:  # several events may arrive within one frame
+            user.frame(dice.choice((0, 0, 0, 0.02, 0.02, 0.1)))
         user.app.closed = False
         visited.add(user.app.tab)
     assert count < 1000 or visited == set(TABS)

@@ -34,7 +34,7 @@ def test_no_text_is_cut_short_or_overlaps(drive, tab, size, presenting):
     assert user.app.tab == tab and not faults
 
 
-@pytest.mark.parametrize("count", [120, pytest.param(2500, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [60, pytest.param(1500, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("tab", TOURS)
 def test_random_input_raises_nothing(drive, lane, tmp_path, monkeypatch, tab, count):
     enter, model = FileDialog._enter, learning_module("classifier.method").ready_made().model

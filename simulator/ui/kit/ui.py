@@ -1,4 +1,7 @@
-"""A canvas that also takes input. Events go to the regions that the last frame drew."""
+"""A canvas that also takes input. Events go to the regions that the last frame drew.
+
+A click or a key may change anything, so it voids those regions until the next frame.
+"""
 
 from __future__ import annotations
 
@@ -56,7 +59,8 @@ class Ui(Canvas):
 
     def begin(self) -> None:
         """Start a frame."""
-        under = self.held[0] if self.held else self._under_mouse()
+        under = self._under_mouse() if self.regions else self.hovered
+        under = self.held[0] if self.held else under
         if (under and under.name) != (self.hovered and self.hovered.name):
             self.hovered_since = self.now
         self.hovered = under
@@ -100,6 +104,7 @@ class Ui(Canvas):
             self.entry.insert(event.text)
         elif event.type == pygame.KEYDOWN:
             self.let_go()
+            self.regions = []
             return self._press(chord(event))
         return None
 
@@ -127,6 +132,8 @@ class Ui(Canvas):
             region = self._under_mouse()
             if self.entry and not (region and region.name == self.entry.name):
                 self.finish_typing()
+                if region and region.drag:  # what was typed may have changed what is there
+                    return
             if region and self.regions:
                 self.held, self.presses = (region, event.button), self.presses + 1
                 if region.drag:
@@ -140,6 +147,7 @@ class Ui(Canvas):
                 under = self._under_mouse()
                 if under and under.name == region.name and under.click and button == 1:
                     self.hovered_since = self.now + 1  # no tooltip straight after a click
+                    self.regions = []
                     under.click()
 
     def _under_mouse(self) -> Region | None:
