@@ -44,6 +44,7 @@ def test_figures_are_the_known_answers(tmp_path):
 def test_a_mark_crlf_and_capitals_change_nothing(tmp_path):
     plain = load(tmp_path, LESSON)
     text = LESSON.replace("title", "Title").replace("steps", "Steps").replace("near", "Near")
+    text = text.replace('"run"', '"RUN"') + 'setup = { On_Fail = "Stop" }'
     other = load(tmp_path, "\ufeff" + text.replace("\n", "\r\n"))
     assert is_lesson(other.path) and not is_lesson(WORLDS / "ford.toml")
     assert (
@@ -70,7 +71,7 @@ def test_the_world_and_a_plan_may_be_files_beside_it(tmp_path):
         ('"1,2"', '"0,5"', "plan 'near': '0,5' cannot be done"),
         ('"craft plank",', '"craft plonk",', "plank"),
         ("near =", "auto =", "not that of an agent"),
-        ('kind = "run"', 'kind = "quiz"', "step 1: invalid value 'quiz'"),
+        ('kind = "run"', 'kind = "quiz"', "step 1: kind is one of predict, run, try, explain"),
         ('kind = "run"', "", "step 1: it needs 'kind'"),
         ('["near"]', '["naer"]', "Did you mean near"),
         ('who = ["near"]', "", "needs who"),

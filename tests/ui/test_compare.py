@@ -40,12 +40,12 @@ def test_the_figures_are_the_known_answers_and_the_choice_is_explained(drive):
 
 def test_agents_are_added_swapped_and_removed_within_two_to_four(drive):
     user, race = racer(drive)
-    user.click("add", "agent:optimal", "swap:thesis", "agent:hedged")
+    user.click("add", "agent:optimal", "swap:thesis", "agent:rff")
     user.settle()
-    assert race.names == ["auto", "hedged", "ff-replan", "optimal"]
+    assert race.names == ["auto", "rff", "ff-replan", "optimal"]
     user.press("a")
     assert not user.ui.overlays
-    user.click("remove:auto", "remove:hedged")
+    user.click("remove:auto", "remove:rff")
     user.settle()
     assert [each.name for each in race.comparison.entrants] == ["ff-replan", "optimal"]
     assert not [each for each in user.ui.regions if each.name.startswith("remove:")]
@@ -115,6 +115,26 @@ def test_an_edit_starts_a_new_race_with_the_same_agents(drive, lane):
     race = user.app.view.race
     assert race.names == ["auto", "ff-replan"] and race.comparison.optimum.value == 0
     assert user.shows("never succeeds")
+
+
+def test_random_effects_are_raced_with_no_ceiling(drive, keys_problem):
+    domain = keys_problem.with_name("domain.pddl")
+    text = domain.read_text().replace(
+        ":effect (open)", ":effect (and (not (held)) (probabilistic 0.7 (open)))"
+    )
+    domain.write_text(text)
+    keys_problem.write_text(
+        keys_problem.read_text().replace("(probabilistic 0.6 (in top) 0.4 (in bottom))", "(in top)")
+    )
+    user, race = racer(drive, keys_problem, domain=domain)
+    assert race.comparison.optimum.value == pytest.approx(0.7) and user.shows("effects are random")
+    user.press("y")
+    user.click("do:(take top)", "do:(unlock)")
+    assert race.player.over
+    user.press("escape", "5")
+    user.settle()
+    user.press("end")
+    assert user.texts.count("A plan of 2 steps") == 3
 
 
 def test_a_large_world_is_counted_roughly_first(monkeypatch, drive, lane):

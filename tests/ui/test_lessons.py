@@ -49,6 +49,9 @@ def test_a_clicker_plays_a_lesson_to_its_end_and_its_claims_hold(drive, lane, st
 def test_arrows_step_both_ways_and_a_wrong_guess_is_corrected(drive, lane):
     user, course = begin(drive, lane, "2-counting")
     user.click("guess:4")
+    user.key("right")
+    assert course.exhibit.samples  # worked out ahead, so no frame goes without
+    user.press("left")
     user.press("right", "right", "left", "pageup", "right", "right", "right")
     user.settle()
     assert course.index == 3 and user.shows("Not D. The answer: About 11")

@@ -96,6 +96,7 @@ def test_forge_takes_five_crafts_and_fails_without_ore():
     assert ceiling(api.given(world, dict.fromkeys(["0,9", "2,10", "4,9"], "bare")), 0).value == 0
 
 
+@pytest.mark.slow
 def test_wilderness_is_past_exact_answers():
     world = load_world("wilderness")
     figure = ceiling(world, 0)

@@ -30,11 +30,20 @@ class Exhibit(NamedTuple):
     samples: Sequence[tuple[State, bool]]  # each with whether the first of `who` succeeds in it
 
 
+class Request(NamedTuple):
+    step: int
+    setup: Setup
+    who: tuple[str, ...]
+
+
 class Course:
     def __init__(self, lesson: Lesson, lane: Lane) -> None:
         self.lesson, self.lane, self.clock = lesson, lane, Playback()
         self.guesses: dict[int, int] = {}  # by step, from 1 as answers are
         self.exhibit: Exhibit | None = None
+        self.trouble = ""  # why there is no exhibit
+        self._shown: Request | None = None
+        self._openings: dict[Request, Exhibit | str] = {}  # each step before anything is changed
         self.go(0)
 
     @property
@@ -45,6 +54,10 @@ class Course:
     def who(self) -> tuple[str, ...]:
         """The plans and agents on show."""
         return (self.chosen,) if "who" in self.step.controls else self.step.who
+
+    def _opening(self, index: int) -> Request:
+        step = self.lesson.steps[index]
+        return Request(index, step.setup, step.who[:1] if "who" in step.controls else step.who)
 
     @property
     def question(self) -> int | None:
@@ -59,7 +72,7 @@ class Course:
     @property
     def broken_claims(self) -> list[str]:
         """Claims are made for the step's own setup, before the learner changes it."""
-        if not self.exhibit or self.setup != self.step.setup or self.lane.busy:
+        if not self.exhibit or self._shown != self._opening(self.index):
             return []
         return [each for each in self.step.claims if not holds(each, self.exhibit.values)]
 
@@ -67,22 +80,21 @@ class Course:
         self.index, self.exhibit = max(0, min(len(self.lesson.steps) - 1, index)), None
         self.setup, self.chosen = self.step.setup, next(iter(self.step.who), "")
         self.clock.load(0)
-        self.change()
+        self._shown, self.trouble = None, ""
+        self._request()
 
     def guess(self, choice: int) -> None:
         self.guesses[self.index] = choice
 
     def choose(self, who: str) -> None:
         self.chosen = who
-        self.change()
+        self._request()
 
     def change(self, **changes: Any) -> None:
         """The old exhibit stays on show until the new one is ready."""
-        setup = replace(self.setup, **changes)
-        if setup != self.setup or not changes:
-            self.setup, self.trouble = setup, ""
-            job = partial(exhibit_job, self.lesson, self.step, setup, self.who)
-            self.lane.submit(job, self._receive)
+        if (setup := replace(self.setup, **changes)) != self.setup:
+            self.setup = setup
+            self._request()
 
     def look(self, cell: Cell) -> None:
         """Take a site through each thing that it can be seen to hold, and back to unseen."""
@@ -103,10 +115,27 @@ class Course:
             if cell in self.exhibit.world.scene(start).blocks:
                 self.change(removed=(*removed, name))
 
-    def _receive(self, result: Exhibit | str | None) -> None:
+    def _request(self) -> None:
+        """Ask for this exhibit, and for the next step's, so that turning the page is instant."""
+        wanted = Request(self.index, self.setup, self.who)
+        upcoming = self._opening(min(self.index + 1, len(self.lesson.steps) - 1))
+
+        def receive(answer: tuple[Request, Exhibit | str] | None) -> None:
+            if answer and answer[0] == self._opening(answer[0].step):
+                self._openings[answer[0]] = answer[1]
+            if answer and answer[0] == wanted:
+                self._show(*answer)
+
+        if wanted in self._openings:
+            self._show(wanted, self._openings[wanted])
+        missing = [each for each in dict.fromkeys([wanted, upcoming]) if each not in self._openings]
+        self.lane.submit(partial(exhibits_job, self.lesson, missing), receive)
+
+    def _show(self, request: Request, result: Exhibit | str) -> None:
+        self._shown, self.trouble = request, ""
         if isinstance(result, str):
             self.exhibit, self.trouble = None, result
-        elif result:
+        else:
             self.exhibit, attempts = result, result.attempts.values()
             beats = (beat for each in attempts for beat in each.beats)
             holds = {beat.moment for beat in beats if beat.kind == "replan"}
@@ -117,30 +146,32 @@ class Course:
                 self.clock.seek(length)
 
 
-def exhibit_job(
+def exhibits_job(
     lesson: Lesson,
-    step: Step,
-    setup: Setup,
-    who: Sequence[str],
-    report: Report[Exhibit | str | None],
+    requests: Sequence[Request],
+    report: Report[tuple[Request, Exhibit | str] | None],
 ) -> None:
+    for request in requests:
+        try:
+            report((request, _exhibit(lesson, request, report)))
+        except InputError as error:
+            report((request, error.cause))
+
+
+def _exhibit(lesson: Lesson, request: Request, report: Report[None]) -> Exhibit:
+    step, setup, who = lesson.steps[request.step], request.setup, request.who
     bench, values = Bench(lesson, setup, next(iter(step.who), "")), {}
-    try:
-        for figure in step.figures:
-            values[figure] = measure(bench, figure)
-            report(None)
-        exhibit = Exhibit(bench.world, values, {}, {}, ())
-        if step.show == "map":
-            exhibit = exhibit._replace(plans={name: bench.plan(name) for name in who})
-        elif step.show == "run":
-            edits = [Sabotage(0, cell_of(cell), "bare") for cell in bench.removed]
-            episodes = {name: bench.episode(name, setup.on_fail) for name in who}
-            attempts = {n: Attempt.of(bench.world, each, edits) for n, each in episodes.items()}
-            exhibit = exhibit._replace(attempts=attempts)
-        else:
-            wins, samples = bench.runs(who[0], setup.on_fail).success.tolist(), bench.samples
-            exhibit = exhibit._replace(samples=[(samples.state(i), w) for i, w in enumerate(wins)])
-    except InputError as error:
-        report(error.cause)
-    else:
-        report(exhibit)
+    for figure in step.figures:
+        values[figure] = measure(bench, figure)
+        report(None)  # a chance to be cancelled
+    exhibit = Exhibit(bench.world, values, {}, {}, ())
+    if step.show == "map":
+        return exhibit._replace(plans={name: bench.plan(name) for name in who})
+    if step.show == "run":
+        edits = [Sabotage(0, cell_of(cell), "bare") for cell in bench.removed]
+        episodes = {name: bench.episode(name, setup.on_fail) for name in who}
+        return exhibit._replace(
+            attempts={name: Attempt.of(bench.world, each, edits) for name, each in episodes.items()}
+        )
+    wins, samples = bench.runs(who[0], setup.on_fail).success.tolist(), bench.samples
+    return exhibit._replace(samples=[(samples.state(at), won) for at, won in enumerate(wins)])

@@ -125,7 +125,8 @@ def measure(bench: Bench, figure: str) -> Value:
     if found is None:
         return Value(float("nan"), "unknown")
     if isinstance(found, Estimate):
-        digits = f"{100 * found.value:.1f}".removesuffix(".0")
+        points = round(100 * found.value, 6)
+        digits = f"{points if points == round(points, 2) else round(points, 1):g}"
         rough = not found.exact and name != "rate"
         return Value(found.value, f"≈{found.value:.0%}" if rough else f"{digits}%", found)
     return found if isinstance(found, Value) else Value(found, str(found))

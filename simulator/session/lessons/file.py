@@ -4,7 +4,7 @@ import re
 import tomllib
 import unicodedata
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args, get_type_hints
 
 import msgspec
 
@@ -24,6 +24,12 @@ from simulator.world.sightings import with_sightings
 
 FORMAT = 1
 _CELL = re.compile(r"[0-9]{1,3},[0-9]{1,3}")
+
+_WORDS = {
+    key: [str(word) for word in get_args(kind) or kind]
+    for key, kind in (get_type_hints(Step) | get_type_hints(Setup)).items()
+    if key in ("kind", "show", "on_fail", "start")
+}
 
 
 class _File(msgspec.Struct, forbid_unknown_fields=True):
@@ -86,6 +92,10 @@ def _lowered(table: dict[str, Any]) -> dict[str, Any]:
 def _convert(table: dict[str, Any], kind: Any) -> Any:
     for key in (each for each in table if each not in kind.__struct_fields__):
         raise InputError(f"unknown key '{key}'.{nearest(key, kind.__struct_fields__)}")
+    for key in table.keys() & _WORDS.keys():
+        if isinstance(word := table[key], str) and word.lower() not in _WORDS[key]:
+            raise InputError(f"{key} is one of {', '.join(_WORDS[key])}, not '{word}'.")
+        table[key] = word.lower() if isinstance(word, str) else word
     try:
         return msgspec.convert(table, kind)
     except msgspec.ValidationError as error:

@@ -167,11 +167,12 @@ class CompareView:
     def _pane(self, slot: Slot, name: str, color: Color) -> None:
         ui, race, head = self.ui, self.race, slot.head
         panel(ui, slot.card)
-        ui.circle(head.cut_left(14, 6).center, 6, on_panel(ui, color))
+        if head.w >= ui.width(name) + 52:
+            ui.circle(head.cut_left(14, 6).center, 6, on_panel(ui, color))
         if name == YOU:
             ui.text("You", head, STRONG)
         else:
-            if len(race.names) > FEWEST and head.w >= ui.width(name) + 66:
+            if len(race.names) > FEWEST and head.w >= ui.width(name) + 74:
                 button(ui, head.cut_right(CONTROL, TIGHT), self._removal(name))
             change = Command(f"swap:{name}", sentence(AGENTS[name].about), "", lambda: None)
             dropdown(ui, head, change, name, partial(self._agents, name))

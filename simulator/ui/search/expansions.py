@@ -9,7 +9,7 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from simulator.planning.planner import Status
+from simulator.planning.planner import Budget, Status
 from simulator.planning.task import Plan
 from simulator.session.search import Explored, Question, explore
 from simulator.session.search_models import ABOUT
@@ -179,7 +179,10 @@ class Expansions(Page):
             words = f"A plan of {counted(len(result.plan or ()), 'step')}"
             words = words if solved else ENDINGS.get(result.status, "No plan")
             ui.text(words, line, STRONG if ui.width(words, STRONG) <= line.w else LABEL)
-        if (height := text_height(ui, about := sentence(ABOUT[name]), box.w, SMALL)) <= box.h:
+        about = sentence(ABOUT[name])
+        if ended and not Budget(limit := self.world.max_steps).allows(len(result.plan or ())):
+            about = f"Over the limit of {limit}, which is ignored here."
+        if (height := text_height(ui, about, box.w, SMALL)) <= box.h:
             ui.paragraph(about, box.cut_top(height, GAP), SMALL, theme.muted)
         if box.h > 80:
             self._plan(box, answer, ended)
