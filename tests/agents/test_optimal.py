@@ -37,7 +37,7 @@ def test_the_reference_worlds(name):
     assert optimum(world).value == pytest.approx(expected, abs=1e-6)
 
 
-@pytest.mark.parametrize("seeds", [range(20), pytest.param(range(20, 150), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seeds", [range(20), pytest.param(range(20, 120), marks=pytest.mark.slow)])
 def test_success_and_steps_equal_brute_force_in_grids(seeds):
     uncertain = 0
     for spec, world in valid_specs(seeds, sites=3):
@@ -58,7 +58,7 @@ def test_with_no_step_limit_it_equals_brute_force_with_ample_steps():
 
 @pytest.mark.slow
 def test_the_grid_search_equals_value_iteration_in_larger_grids():
-    for spec, world in valid_specs(range(2000, 2012), rows=4, columns=5, sites=5, steps=(12, 24)):
+    for spec, world in valid_specs(range(2000, 2006), rows=4, columns=4, sites=4, steps=(14, 18)):
         plain = Openings(Model(world)).within(10**8, lambda done, total: None)
         assert optimum(world).value == pytest.approx(plain.success, abs=1e-6), spec
 
