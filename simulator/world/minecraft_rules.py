@@ -53,9 +53,9 @@ class MinecraftTask(GroundTask):
     def lack(self, state: State) -> str:
         """What plainly makes the goal unreachable, if anything does."""
         for name, (inventory, equipped, unmade, at) in self._things.items():
-            if name in self._wanted and not state & (inventory | equipped | unmade | at):
+            if name in self.wanted and not state & (inventory | equipped | unmade | at):
                 return f"{name} is not there"
-        planks, logs = self._planks(state), len(self._logs(state))
+        planks, logs = self.planks_due(state), len(self._logs(state))
         return f"the goal takes {planks} wood, and there are {logs}" if planks > logs else ""
 
     def guided_search(self, state: State, budget: Budget) -> Result | None:
@@ -64,12 +64,12 @@ class MinecraftTask(GroundTask):
         if self.goal.needs & self.consumable & ~state:
             return Result(Status.UNSOLVABLE)
         work = budget.work or GUIDED_WORK
-        result = uniform_cost(self, state, replace(budget, work=work), self._useful, self._bound)
+        result = uniform_cost(self, state, replace(budget, work=work), self.useful, self._bound)
         return None if result.status is Status.GAVE_UP else result
 
-    def _useful(self, state: State) -> Iterator[Operator]:
+    def useful(self, state: State) -> Iterator[Operator]:
         """Only the goal's own things, and logs while planks are due, are worth touching."""
-        names = [*self._wanted, *(self._logs(state) if self._planks(state) else ())]
+        names = [*self.wanted, *(self._logs(state) if self.planks_due(state) else ())]
         actions = [
             f"(move {self.atoms[fact][1]})" for fact in facts_of(self.goal.needs & self.places)
         ]
@@ -77,7 +77,7 @@ class MinecraftTask(GroundTask):
             if state & equipped:
                 actions += [
                     f"(recall {name})",
-                    *(f"(craftplank {new} {name})" for new in self._wanted),
+                    *(f"(craftplank {new} {name})" for new in self.wanted),
                 ]
             elif name in names and state & inventory:
                 actions.append(f"(equip {name})")
@@ -90,9 +90,9 @@ class MinecraftTask(GroundTask):
 
     def _bound(self, state: State) -> float:
         """The actions that are surely still to come."""
-        goal, planks = self.goal.needs, self._planks(state)
+        goal, planks = self.goal.needs, self.planks_due(state)
         steps, cells = 2 * planks, goal & self.places  # each plank is an equip and a craft
-        for name in self._wanted:
+        for name in self.wanted:
             inventory, equipped, unmade, at = self._things[name]
             missing = goal & ~state & (inventory | equipped)
             if missing and not state & (inventory | equipped | unmade | at):
@@ -109,13 +109,13 @@ class MinecraftTask(GroundTask):
             steps -= any(state & equipped for _, equipped, _, _ in things)
             lying = [self._place_of[at] for _, _, _, at in things if state & at]
             picks = planks - (len(logs) - len(lying))
-            if picks > 0 and not any(name in self._wanted for name in logs):
+            if picks > 0 and not any(name in self.wanted for name in logs):
                 detour = picks > sum(bool(place & (cells | here)) for place in lying)
                 steps += picks + detour + (detour and cells == here and bool(goal & here))
         away = (cells & ~here).bit_count()
         return steps + away + bool(away and goal & here)
 
-    def _planks(self, state: State) -> int:
+    def planks_due(self, state: State) -> int:
         return (state & self._due).bit_count()
 
     def _logs(self, state: State) -> list[str]:
@@ -160,13 +160,13 @@ class MinecraftTask(GroundTask):
         return {1 << fact: self._bit("agentat", atom[2]) for fact, atom in lying}
 
     @cached_property
-    def _wanted(self) -> list[str]:
+    def wanted(self) -> list[str]:
         goal = self.problem.goal.true
         return list(dict.fromkeys(atom[1] for atom in goal if atom[0] in FETCHED))
 
     @cached_property
     def _due(self) -> int:
-        return sum(self._things[name][2] for name in self._wanted)
+        return sum(self._things[name][2] for name in self.wanted)
 
 
 def minecraft_task(problem: Problem) -> MinecraftTask:

@@ -18,7 +18,7 @@ class MinecraftModel(Model):
     def __init__(self, world: MinecraftWorld) -> None:
         super().__init__(world)
         self.rules, self.view = world.task, world.view
-        wanted, timber = self.rules._wanted, self.rules._planks(world.certain) > 0
+        wanted, timber = self.rules.wanted, self.rules.planks_due(world.certain) > 0
         self.idle: list[tuple[int, int]] = []  # each other block's facts, and that of being a log
         detail = 0
         for site in world.prior.sites:
@@ -58,7 +58,7 @@ class MinecraftModel(Model):
         """What handles the things that matter, and moves whose view no other move's includes."""
         state, hidden, _ = cases[0][0]
         hidden &= self.world.detail
-        actions, views = [each.action for each in self.rules._useful(state)], dict[int, Action]()
+        actions, views = [each.action for each in self.rules.useful(state)], dict[int, Action]()
         for place in facts_of(self.rules.places & ~state) if hidden else ():
             views.setdefault(self.view(1 << place) & hidden, f"(move {self.rules.atoms[place][1]})")
         actions += [
