@@ -6,6 +6,7 @@ from functools import partial
 from simulator.agents.table import AGENTS
 from simulator.session.race import FEWEST, MOST, YOU, Race
 from simulator.session.story import sentence
+from simulator.ui.board.board import Board
 from simulator.ui.compare import figures
 from simulator.ui.compare.game import Game
 from simulator.ui.compare.pane import Panes, turning_points
@@ -44,7 +45,7 @@ class CompareView:
         self.shell, self.ui, self.session = shell, shell.ui, shell.session
         self.panes, self.belief, self.page = Panes(shell.ui), False, "Samples"
         self.game: Game | None = None
-        self._menu_at = Box(0, 0, 0, 0)
+        self._menu_at, self._board = Box(0, 0, 0, 0), Board()
         self._race = Race(self.session.jobs, self.session.world, self.session.settings)
         self._shape = shape_of(self.session.world)
 
@@ -185,9 +186,19 @@ class CompareView:
                 ui, Box(slot.notes.union(slot.picture)), sentence(race.heat.refusals[name]), SMALL
             )
         else:
-            ui.fill(slot.picture, ui.theme.raised)
+            self._prior(slot.picture)
             words = "Practising" if AGENTS[name].learns else "Thinking"
-            waiting(ui, slot.picture, words, race.progress["race"])
+            waiting(ui, slot.notes, words, race.progress["race"])
+
+    def _prior(self, box: Box) -> None:
+        """What stands in a pane until its run is ready."""
+        world, board = self.race.world, self._board
+        if isinstance(world, MapWorld):
+            with board.showing(
+                self.ui, box, scene := world.scene(world.start.state, world.start.hidden)
+            ):
+                board.prior(scene, world.hidden_odds(world.start))
+                board.agent(scene.agent)
 
     def _side(self, box: Box, colors: dict[str, Color]) -> None:
         ui, race = self.ui, self.race
