@@ -36,6 +36,7 @@ from simulator.ui.timeline import Mark, playback_commands
 
 STEPS = 24  # of playback
 FIRST_END = 0.35  # the share of it that the quickest search gets at least; then it speeds up
+COUNTED = 44  # points a cell, from which each shows its count
 NIGHT, COOL, HOT = (22, 28, 48, 130), (255, 214, 90, 170), (235, 60, 50, 230)
 ENDINGS = {
     Status.UNSOLVABLE: "No plan exists",
@@ -138,6 +139,8 @@ class Expansions(Page):
                 board.path(route(scene.agent, answer.result.plan), PAPER)
             board.things(scene)
             board.agent(scene.agent)
+            for row, column in np.argwhere(visits).tolist() if board.size >= COUNTED else ():
+                board.tag((rows.start + row, columns.start + column), str(visits[row, column]))
             under, tip = board.cell_at(ui.mouse), ""
             if under:
                 here = visits[under[0] - rows.start, under[1] - columns.start]
@@ -190,6 +193,12 @@ class Expansions(Page):
     def _plan(self, box: Box, answer: Explored, ended: bool) -> None:
         ui, plan = self.ui, (answer.result.plan or ()) if ended else ()
         caption(ui, box.cut_top(20, TIGHT), "Plan")
+        if plan and len(steps := list(legs(plan))) * BODY.leading <= box.h:
+            for number, leg in enumerate(steps, 1):
+                line = box.cut_top(BODY.leading)
+                ui.text(str(number), line.cut_left(20, GAP), SMALL, ui.theme.muted, "right")
+                ui.text(leg, line)
+            return
         words = ", ".join(legs(plan)) or ("None" if ended else "Not found yet")
         fits = text_height(ui, words, box.w) <= box.h
         with scrolling(

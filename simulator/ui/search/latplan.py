@@ -109,6 +109,6 @@ class LatPlanPage(Page):
             if lit or at == index:
                 ui.outline(column, ui.theme.accent if at == index else ui.theme.line, width=2)
             for pictures, spot in zip(
-                strips.values(), column.inset(3).rows(len(strips)), strict=True
+                strips.values(), column.inset(3).rows(len(strips), TIGHT), strict=True
             ):
                 self._picture(spot.inset(1), pictures, at)
