@@ -30,7 +30,7 @@ from simulator.ui.watch.narration import bag, goal_chips, headline
 from simulator.world.grid import GridWorld
 from simulator.world.scene import cell_of
 
-NEW_THUMBNAILS = 6  # a frame
+NEW_THUMBNAILS = 20  # a frame
 
 
 class Exhibits:

@@ -162,7 +162,7 @@ class Expansions(Page):
     def _notes(self, box: Box, name: str, answer: Explored, count: int, most: int) -> None:
         ui, theme, result = self.ui, self.ui.theme, answer.result
         shown, ended = min(count, result.expanded), count >= result.expanded
-        style = Type(44, bold=True) if box.h > 190 and box.w > 270 else HEADLINE
+        style = Type(44, bold=True) if box.h > 118 and box.w > 280 else HEADLINE
         line = box.cut_top(style.size + 10, TIGHT)
         line.cut_left(ui.text(f"{shown:,}", line, style), GAP)
         ui.text(
