@@ -44,10 +44,8 @@ def hedge(options: Namespace) -> int:
             seconds=options.seconds,
             iterations=options.iterations,
             restarts=options.restarts,
-            seed=options.seed,
-            planner=shared.planner_from(options),
-            timeout=options.timeout,
             progress=progress,
+            **shared.search_settings(options),
         )
     if options.output and found.plan is not None:
         write_atomically(options.output, plan_text(found.plan))

@@ -149,6 +149,11 @@ def planner_from(options: Namespace) -> Planner:
     )
 
 
+def search_settings(options: Namespace) -> dict[str, Any]:
+    """The keywords that every function of the API takes if it plans."""
+    return {"seed": options.seed, "planner": planner_from(options), "timeout": options.timeout}
+
+
 def check_output(options: Namespace) -> None:
     """Before any work: -o must be in a folder that exists, and must not be a world or a model."""
     if (output := options.output) is None:

@@ -100,10 +100,8 @@ def score(options: Namespace) -> int:
             on_fail=options.on_fail,
             exact=options.exact,
             samples=options.samples,
-            seed=options.seed,
-            planner=shared.planner_from(options),
-            timeout=options.timeout,
             progress=progress,
+            **shared.search_settings(options),
         )
     if options.json:
         print_json(

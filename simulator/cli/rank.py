@@ -65,11 +65,9 @@ def rank(options: Namespace) -> int:
             on_fail=options.on_fail,
             plans=options.plan,
             weights=Weights(*options.weights),
-            seed=options.seed,
-            planner=shared.planner_from(options),
             optimal=options.optimal,
-            timeout=options.timeout,
             progress=progress,
+            **shared.search_settings(options),
         )
     if options.output and ranking.candidates:
         write_atomically(options.output, plan_text(ranking.candidates[0].plan))

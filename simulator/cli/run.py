@@ -35,9 +35,7 @@ def run(options: Namespace) -> int:
             agent=options.agent,
             on_fail=options.on_fail,
             sample=options.sample,
-            seed=options.seed,
-            planner=shared.planner_from(options),
-            timeout=options.timeout,
+            **shared.search_settings(options),
         )
     events = [
         {

@@ -38,10 +38,8 @@ def stress(options: Namespace) -> int:
             options.plan,
             on_fail=options.on_fail,
             obstacles=options.obstacles,
-            seed=options.seed,
-            planner=shared.planner_from(options),
-            timeout=options.timeout,
             progress=progress,
+            **shared.search_settings(options),
         )
     if options.json:
         print_json(
