@@ -22,6 +22,7 @@ from simulator.planning.tables import Array
 
 _LAST = 1e12  # sorts a predicted dead end behind every other node
 _PATIENCE = 50  # a lookahead ends after this many steps that bring the estimate no lower
+_OBJECTS_A_STEP = 20  # or after one step for this many objects, if that is more: a large map
 
 MEMORY = np.dtype([("parent", "i8"), ("followed", "i8"), ("lowest", "f8"), ("idle", "i8")])
 
@@ -119,7 +120,7 @@ def _worth_following(guide: Guide, space: Space, index: int) -> bool:
     if node.estimate < memory.lowest:
         memory.lowest, memory.idle = node.estimate, 0
     memory.idle += node.estimate >= before
-    if memory.idle > _PATIENCE:
+    if memory.idle > max(_PATIENCE, guide.policy.sets.shape[1] // _OBJECTS_A_STEP):
         space.progress[0].choices = 0
         return False
     memory.followed = index
