@@ -1,7 +1,6 @@
 """Drives the app as a user does: by pygame events, on a surface with no display."""
 
 import itertools
-import os
 
 import pygame
 import pytest
@@ -107,7 +106,8 @@ class Driver:
 @pytest.fixture
 def drive(tmp_path, monkeypatch):
     """Opens a world, given by name, path or spec. Keywords are those of `Settings`."""
-    monkeypatch.setitem(os.environ, "SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setenv("SDL_NO_SIGNAL_HANDLERS", "1")  # or the test run could not be terminated
     for name in ("HOME", "USERPROFILE", "XDG_DOCUMENTS_DIR"):
         monkeypatch.setenv(name, str(tmp_path))
     pygame.display.init()

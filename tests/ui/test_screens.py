@@ -6,6 +6,7 @@ import pygame
 import pytest
 
 from simulator.execution.agent import OnFail
+from simulator.session.jobs import InlineLane, Jobs
 from simulator.ui import recording
 from simulator.ui.kit import fonts
 from simulator.ui.kit.dialogs import FileDialog
@@ -62,7 +63,9 @@ def test_random_input_raises_nothing(drive, tmp_path, monkeypatch, keys_problem,
     user, dice = drive(size=(800, 540), samples=5), random.Random(0)
     user.session.planners = {"builtin": user.session.planners["builtin"]}
     visited = set()
-    for _ in range(count):
+    for event in range(count):
+        if event == 500:
+            shelve_slow_work(monkeypatch)
         act_at_random(user, dice)
         if dice.random() < 0.75:  # several events may arrive within one frame
             user.frame(dice.choice((0, 0, 0, 0.02, 0.02, 0.1)))
@@ -72,6 +75,16 @@ def test_random_input_raises_nothing(drive, tmp_path, monkeypatch, keys_problem,
 
 
 WORDS = ("", "0", "3", "12", "all", "-1", "gold", "a b", "木", "(x)", "9" * 30, "²", "א'\"\\")
+
+
+def shelve_slow_work(monkeypatch):
+    """In the window it is cancelled by the next click. Here it would run to its end each time."""
+    lane_of = Jobs.__getitem__
+
+    def lane(jobs, name):
+        return InlineLane() if name.startswith("slow") else lane_of(jobs, name)
+
+    monkeypatch.setattr(Jobs, "__getitem__", lane)
 
 
 def act_at_random(user, dice):
