@@ -6,7 +6,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 PLAIN = ("engine", "environment", "window", "features", "hedging", "agents")
-WITH_TASKS = ("ipc_search", "learned_search")
+WITH_TASKS = (("ipc_search",), ("learned_search", "--every", "3", "--seconds", "2"))
 WITH_MODELS = ("genplan", "latplan")
 
 
@@ -20,7 +20,7 @@ def main() -> int:
     )
     options = parser.parse_args()
     runs = [[name] for name in PLAIN]
-    runs += [[name, str(options.ipc)] for name in WITH_TASKS if options.ipc]
+    runs += [[*words, str(options.ipc)] for words in WITH_TASKS if options.ipc]
     runs += [[name, str(options.models)] for name in WITH_MODELS if options.models]
     failed = False
     for name, *arguments in runs:
