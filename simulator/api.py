@@ -12,6 +12,7 @@ from simulator.execution.ceiling import ceiling
 from simulator.execution.estimate import Estimate
 from simulator.execution.evaluation import Progress, Trial, unwatched
 from simulator.execution.simulation import Episode, Simulation
+from simulator.execution.thread import Thread
 from simulator.files import read_pddl
 from simulator.pddl.plans import read_plan
 from simulator.planners import solving
@@ -42,6 +43,8 @@ MAX_SCORED_SAMPLES = 100_000_000
 
 def load_plan(world: World, plan: PlanLike) -> Plan:
     """A plan from a file or from a list of actions, in any accepted spelling."""
+    if plan is None:
+        raise InputError("there is no plan: the search that was to give one found none.")
     if isinstance(plan, str | Path):
         return read_plan(read_pddl(Path(plan)), world.task, plan)
     return read_plan("\n".join(plan), world.task, "the plan")
@@ -66,6 +69,9 @@ def solve(
     if result.status is Status.UNSOLVABLE and isinstance(world, MapWorld):
         lack = world.lack(state)
         return replace(result, note=f"{lack[0].upper()}{lack[1:]}.")
+    if result.plan is not None and not world.task.stochastic:
+        operators = Thread(world, result.plan, state).operators
+        return replace(result, cost=sum(operator.cost for operator in operators))
     return result
 
 
@@ -116,7 +122,9 @@ def rank(
 ) -> Ranking:
     """The thesis's method, with each plan's unseen success and the ceiling."""
     trial = _trial(world, on_fail, planner, Budget(optimal=optimal, seconds=timeout))
-    own = [load_plan(trial.world, plan) for plan in plans]
+    own = [load_plan(trial.world, p) for p in ([plans] if isinstance(plans, str | Path) else plans)]
+    if weights == Weights(0, 0, 0):
+        raise InputError("at least one weight must be above 0.")
     ranking = rank_plans(trial, Samples(trial.world, samples, seed), weights, own, progress)
     ranking = ranking.with_unseen(trial, seed, progress)
     return replace(ranking, ceiling=ceiling(trial.world, seed, progress))
@@ -212,7 +220,7 @@ def compare(
     trial = _trial(world, on_fail, planner, Budget())
     return comparison.compare(
         trial.world,
-        agents,
+        agents.split(",") if isinstance(agents, str) else agents,
         episodes=episodes,
         seed=seed,
         planner=trial.planner,

@@ -40,7 +40,7 @@ def infer(options: Namespace) -> int:
     for name, chance in found.events.items():
         print(f"The chance that {name} happened: {chance:.1%}")
     if found.exact:
-        print("These figures are exact." if kinds else "Nothing in this world is uncertain.")
+        print("These figures are exact." if kinds else "Nothing about the start is uncertain.")
     else:
         r_hat = "" if found.r_hat is None else f", R-hat {found.r_hat:.3f}"
         print(f"Sampled: effective sample size {found.effective_samples:,.0f}{r_hat}.")

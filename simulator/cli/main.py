@@ -36,7 +36,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if len(arguments) > 1 and not any(word.startswith("-") for word in arguments[:2]):
             parser.error(f"there is no command '{first}'.{nearest(first, commands.choices)}")
         arguments.insert(0, "window")
-    options = parser.parse_args(arguments)
+    options, others = parser.parse_known_args(arguments)
+    if others:
+        hint = ". The order is PROBLEM --domain DOMAIN" * others[0].lower().endswith(".pddl")
+        parser.error(f"unrecognized arguments: {' '.join(others)}{hint}")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # names come in any script
     try:

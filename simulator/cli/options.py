@@ -31,7 +31,11 @@ def number(kind: type, least: float, most: float = 10**15) -> Callable[[str], An
                 return value
         except ValueError:
             pass
-        span = f"{least:g} or more" if most == 10**15 else f"from {least:g} to {most:,}"
+        span = (
+            f"from {least:g} to {most:,}"
+            if most < 10**15 or len(text) > 15
+            else f"{least:g} or more"
+        )
         noun = "whole number" if kind is int else "number"
         raise argparse.ArgumentTypeError(f"expected a {noun}, {span}, not '{text}'")
 
@@ -155,12 +159,13 @@ def search_settings(options: Namespace) -> dict[str, Any]:
 
 
 def check_output(options: Namespace) -> None:
-    """Before any work: -o must be in a folder that exists, and must not be a world or a model."""
+    """Before any work: -o must be in a folder that exists, and must not be an input."""
     if (output := options.output) is None:
         return
-    inputs = (getattr(options, name, None) for name in ("world", "domain", "model"))
-    is_input = any(Path(each).resolve() == output.resolve() for each in inputs if each)
-    if output.is_file() and (is_input or output.suffix.lower() == ".toml"):
+    named = [getattr(options, name, None) for name in ("world", "domain", "model", "plan")]
+    inputs = [each for one in named for each in (one if isinstance(one, list) else [one]) if each]
+    is_input = any(Path(each).resolve() == output.resolve() for each in inputs)
+    if output.is_file() and (is_input or output.suffix.lower() in (".toml", ".pddl")):
         raise InputError("writing here would overwrite an input file. Choose another name.", output)
     if not output.parent.is_dir():
         raise InputError("cannot write it: its folder does not exist.", output)

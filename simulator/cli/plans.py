@@ -2,9 +2,13 @@
 
 from argparse import Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from simulator.cli import options as shared
 from simulator.cli.output import note, print_json, progress_bar, spinner, success_keys
+
+if TYPE_CHECKING:
+    from simulator.uncertainty.world import World
 
 
 def register(commands: shared.Commands) -> None:
@@ -50,11 +54,9 @@ def solve(options: Namespace) -> int:
 
     shared.check_output(options)
     world, planner = shared.world_from(options, as_written=True), shared.planner_from(options)
-    if options.sample and all(
-        1 in each.chances and not each.events for each in world.prior.families
-    ):
-        note("Every sample is alike here. --presence puts a prior on a PDDLGym problem.")
-    with spinner("Searching (a first large search also compiles, for about 10 s)"):
+    where = _which_sample(world, options)
+    ours = options.planner_command is None and options.planner not in ("pyperplan", "fast-downward")
+    with spinner("Searching" + " (the very first time, compiling takes about 10 s)" * ours):
         result = api.solve(
             world,
             sample=options.sample,
@@ -66,14 +68,15 @@ def solve(options: Namespace) -> int:
     if result.plan is not None and options.output:
         write_atomically(options.output, plan_text(result.plan))
     if options.json:
-        keys = ("status", "plan", "optimal", "expanded", "note")
+        keys = ("status", "plan", "optimal", "cost", "expanded", "note")
         print_json({key: getattr(result, key) for key in keys})
     elif result.plan is not None:
         print(plan_text(result.plan), end="")
         proof = ", which is optimal" if result.optimal else ""
-        note(f"Solved in {len(result.plan)} steps{proof}. {result.note}".strip())
+        cost = "" if result.cost in (None, len(result.plan)) else f", cost {result.cost:g}"
+        note(f"Solved{where}: length {len(result.plan)}{cost}{proof}. {result.note}".strip())
     else:
-        print(f"No plan: {result.status}. {result.note}".strip())
+        print(f"No plan{where}: {result.status}. {result.note}".strip())
     return int(result.plan is None)
 
 
@@ -81,13 +84,22 @@ def validate(options: Namespace) -> int:
     from simulator import api
 
     world = shared.world_from(options, as_written=True)
+    where = _which_sample(world, options)
     verdict = api.validate(world, options.plan, sample=options.sample, seed=options.seed)
     if options.json:
         print_json(verdict._asdict())
     else:
-        where = f" at step {verdict.failed_step}" if verdict.failed_step else ""
+        where += f" at step {verdict.failed_step}" if verdict.failed_step else ""
         print(f"{'Valid' if verdict.valid else 'Invalid'}{where}: {verdict.reason}.")
     return int(not verdict.valid)
+
+
+def _which_sample(world: "World", options: Namespace) -> str:
+    if any(each.events or 1 not in each.chances for each in world.prior.families):
+        return f" in sample {options.sample}"
+    if options.sample and not world.task.stochastic:
+        note("Every sample is alike here. --presence puts a prior on a PDDLGym problem.")
+    return ""
 
 
 def score(options: Namespace) -> int:

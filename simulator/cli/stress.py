@@ -24,9 +24,7 @@ def register(commands: shared.Commands) -> None:
     parser.add_argument("plan", metavar="PLAN", type=Path, help="a file with one action a line")
     shared.add_on_fail(parser, "skip")
     shared.add_planner(parser)
-    parser.add_argument(
-        "--obstacles", action="store_true", help="allow new walls as well as lost blocks"
-    )
+    parser.add_argument("--obstacles", action="store_true", help="on a map, allow new walls too")
 
 
 def stress(options: Namespace) -> int:
@@ -94,7 +92,7 @@ def _show(found: Stress, on_fail: str) -> None:
                 f"  put a wall at ({place})" if kind == "wall" else f"  remove {was} at ({place})"
             )
     elif found.sample:
-        print(f"\nNo such edits {'can' if found.minimal else 'were found that'} break it.")
+        print(f"\nNo loss {'can break' if found.minimal else 'was found that breaks'} it there.")
     if found.reliance:
         print()
         rows = [

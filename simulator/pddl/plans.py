@@ -10,7 +10,8 @@ from simulator.planning.task import Plan, Task
 MAX_PLAN_STEPS = 100_000
 
 _STAMP = re.compile(r"^(?:step ?)?\d+(?:\.\d+)? ?(?:[:.)]|(?=[ (])) ?")
-_MEASURES = re.compile(r"\[[^\[\]]*\]|(?<=\))\s+\([\d.]+\)")  # a duration or a cost
+_MEASURES = re.compile(r"\[[\d\s.:;dc]*\]|(?<=\))\s+\([\d.]+\)")  # a duration or a cost
+_LISTING = re.compile(r"""[\[\]"']|(?<=[)"']),""")  # a plan pasted from JSON or Python
 _FOOTER = re.compile(r"(?:(?:plan|total)\s)?(?:cost|length|makespan)\s?[:=]\s?\d")
 _BRACKETED = re.compile(r"\(([^()]+)\)\s?")
 _CALL = re.compile(r"([^\s()]+)\(([^()]*)\)")  # PDDLGym prints move(loc-1-1:static)
@@ -19,8 +20,8 @@ _CALL = re.compile(r"([^\s()]+)\(([^()]*)\)")  # PDDLGym prints move(loc-1-1:sta
 def read_plan(text: str, task: Task, source: object = None) -> Plan:
     plan = []
     for line, content in enumerate(unicodedata.normalize("NFC", text).lower().split("\n"), 1):
-        content = " ".join(re.split("[;#]", _MEASURES.sub("", content))[0].split())
-        content = _STAMP.sub("", content)
+        content = _LISTING.sub(" ", re.split("[;#]", _MEASURES.sub("", content))[0])
+        content = _STAMP.sub("", " ".join(content.split()))
         if "\N{REPLACEMENT CHARACTER}" in content:
             raise InputError(NOT_UTF8, source, line)
         if not content or _FOOTER.match(content):

@@ -42,10 +42,16 @@ class Command:
         ):
             raise InputError("the planner command needs {domain} and {problem}, and {plan} too.")
 
+        if ">" in self.words:
+            raise InputError(
+                "no shell reads the planner command, so '>' cannot redirect. Use a script."
+            )
+
     @property
     def words(self) -> list[str]:
         try:
-            return shlex.split(self.template, posix=os.name == "posix")
+            words = shlex.split(self.template, posix=os.name == "posix")
+            return [os.path.expanduser(word) for word in words]  # noqa: PTH111 (never raises)
         except ValueError as error:
             raise InputError(f"cannot read the planner command: {error}.") from None
 
@@ -100,22 +106,26 @@ def _call(
             words = [word.replace(f"{{{part}}}", str(path)) for word in words]
         seconds = DEFAULT_SECONDS if budget.seconds is None else budget.seconds
         code = _run(name, words, folder, seconds)
-        # Anytime planners number their plans; pyperplan and Fast Downward have their own habits.
-        written = [*folder.glob("plan"), *folder.glob("plan.[0-9]*"), *folder.glob("*.soln")]
-        written += folder.glob("sas_plan*")
-        if written and code is not None and code not in VERDICTS:
-            newest = max(written, key=lambda path: (len(path.name), path.name))
-            text = read_pddl(newest)
-            if text.strip():
-                try:
-                    plan = read_plan(text, task, f"the plan from {name}")
-                except InputError as error:
-                    raise PlannerError(str(error)) from None
+        cut_short = code is None or code in VERDICTS
+        for path in _plan_files(folder):
+            try:
+                plan = read_plan(read_pddl(path), task, f"the plan from {name}")
                 return checked(Result(Status.SOLVED, plan), task, state, budget, name)
-        if code is None or code == 0 or code in VERDICTS:
+            except InputError as error:
+                if not cut_short:  # which can leave a file half written
+                    raise PlannerError(str(error)) from None
+        if cut_short or code == 0:
             return Result(Status.TIMEOUT if code is None else VERDICTS.get(code, Status.GAVE_UP))
-        said = (folder / "log").read_bytes()[-300:].decode(errors="replace").strip().splitlines()
-        raise PlannerError(f"{name} failed with exit status {code}. {' '.join(said[-2:])}".strip())
+        log = (folder / "log").read_bytes()[-2000:].decode(errors="replace").splitlines()
+        said = "".join(f"\n  {line[:200]}" for line in [line for line in log if line.strip()][-8:])
+        raise PlannerError(f"{name} failed with exit status {code}.{said}")
+
+
+def _plan_files(folder: Path) -> list[Path]:
+    """Newest first. Anytime planners number theirs; others have names of their own."""
+    names = ("plan", "plan.[0-9]*", "*.soln", "sas_plan*")
+    found = [path for name in names for path in folder.glob(name) if read_pddl(path).strip()]
+    return sorted(found, key=lambda path: (len(path.name), path.name), reverse=True)
 
 
 def _run(name: str, words: Sequence[str], folder: Path, seconds: float) -> int | None:

@@ -1,5 +1,6 @@
 """A task whose operators are all listed: a grounded PDDL problem."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -146,7 +147,10 @@ class GroundTask(Task):
 
     def to_pddl(self, state: State) -> tuple[str, str]:
         init = (*self.statics, *(self.atoms[fact] for fact in sorted(facts_of(state))))
-        return self.problem.domain.text, replace(self.problem, init=init).to_pddl()
+        domain = self.problem.domain.text
+        if not self.stochastic:  # then a sample is classical, and classical planners refuse this
+            domain = re.sub(r":probabilistic-effects\b", ":strips", domain, flags=re.IGNORECASE)
+        return domain, replace(self.problem, init=init).to_pddl()
 
     def grounded(self, state: State) -> tuple["GroundTask", State]:
         return self, state

@@ -42,6 +42,7 @@ class Result:
     expanded: int = 0
     note: str = ""  # one sentence for the user
     details: Mapping[str, object] = field(default_factory=dict)
+    cost: float | None = None  # of the plan; the API fills it in
 
 
 class Planner(Protocol):

@@ -7,13 +7,14 @@ from functools import cache
 from math import inf
 from typing import NamedTuple
 
-from simulator.errors import LimitError
+from simulator.errors import InputError, LimitError
 from simulator.execution.agent import OnFail
 from simulator.execution.estimate import Estimate
 from simulator.execution.evaluation import CHEAP_WORK, Progress, Trial, unwatched
 from simulator.planners.builtin import Builtin
 from simulator.planning.planner import Budget, Planner
 from simulator.planning.task import Plan
+from simulator.robust.hedging.restarts import RESTARTS
 from simulator.robust.hedging.rounds import Search
 from simulator.robust.hedging.seeds import seed_plans
 from simulator.uncertainty.samples import Samples
@@ -53,6 +54,8 @@ def hedge(
 
     `watch` is shown each gain. `timeout` bounds each call to the planner.
     """
+    if restarts not in RESTARTS or min(iterations or 0, seconds or 0) < 0:
+        raise InputError(f"restarts must be {' or '.join(RESTARTS)}, and limits 0 or more.")
     started = time.monotonic()
     trial = Trial(world, OnFail.SKIP, planner or Builtin(), Budget(seconds=timeout))
     figure = cache(lambda plan: trial.unseen([plan], seed)[0])

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from random import Random
 
-from simulator.errors import LimitError
+from simulator.errors import InputError, LimitError
 from simulator.execution.estimate import Estimate
 from simulator.execution.evaluation import Performance, Progress, Runs, Trial, unwatched
 from simulator.planning.planner import Result, Status
@@ -66,13 +66,17 @@ class Ranking:
         pairs = zip(self.candidates, figures, strict=True)
         return replace(self, candidates=[replace(each, unseen=figure) for each, figure in pairs])
 
-    def select(self, strategy: Strategy = Strategy.ROBUST, seed: int = 0) -> Candidate | None:
-        if not self.candidates or strategy is Strategy.ROBUST:
+    def select(self, strategy: str = Strategy.ROBUST, seed: int = 0) -> Candidate | None:
+        if strategy not in list(Strategy):
+            raise InputError(
+                f"the strategy must be one of {', '.join(Strategy)}, not '{strategy}'."
+            )
+        if not self.candidates or strategy == Strategy.ROBUST:
             return next(iter(self.candidates), None)
-        if strategy is Strategy.RANDOM:
+        if strategy == Strategy.RANDOM:
             found = sorted(self.candidates, key=lambda each: each.number)
             return Random(seed).choices(found, [each.count + each.own for each in found])[0]
-        weights = Weights(1, 0, 0) if strategy is Strategy.COUNT else EFFICIENCY_ONLY
+        weights = Weights(1, 0, 0) if strategy == Strategy.COUNT else EFFICIENCY_ONLY
         best = self.weighted(weights).candidates[0]
         return next(each for each in self.candidates if each.number == best.number)
 

@@ -8,10 +8,12 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Integral
 
 import numpy as np
 from numpy.typing import NDArray
 
+from simulator.errors import InputError
 from simulator.planning.task import State, mask_of
 from simulator.uncertainty.inference import posterior
 from simulator.uncertainty.prior import BARE
@@ -40,6 +42,10 @@ class Samples:
     first: int = 0
     stream: str = ""
     given: Case | None = None  # what is known already; the world's start unless given
+
+    def __post_init__(self) -> None:
+        if not all(isinstance(each, Integral) and each >= 0 for each in (self.count, self.first)):
+            raise InputError("samples are counted and numbered in whole numbers, from 0.")
 
     @property
     def everyone(self) -> Row:

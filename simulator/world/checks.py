@@ -7,7 +7,7 @@ from simulator.errors import InputError, LimitError, nearest
 from simulator.world import spec as limits
 from simulator.world.spec import BLOCKS, BUILT_IN, GROUND, HOME, START, TERRAIN, WorldSpec
 
-FORBIDDEN_IN_NAMES = set("()[];#:,?")
+FORBIDDEN_IN_NAMES = set("()[];#:,?\"'")
 
 
 class SpecError(InputError):
@@ -107,8 +107,10 @@ def _check_items(spec: WorldSpec) -> None:
     items = list(dict.fromkeys([*spec.block_kinds, *spec.all_recipes]))
     if len(items) > limits.MAX_ITEMS:
         raise LimitError(f"a world may have {limits.MAX_ITEMS} kinds of item at most.")
+    if "bare" in items:
+        raise SpecError("leave 'bare' out: it has whatever chance is left over.").at("bare")
     for item in items:
-        if len(item.split()) != 1 or FORBIDDEN_IN_NAMES & set(item) or item in (*TERRAIN, "bare"):
+        if len(item.split()) != 1 or FORBIDDEN_IN_NAMES & set(item) or item in TERRAIN:
             cause = f"'{item}' cannot name an item. Use letters, digits and hyphens."
             raise SpecError(cause).at(item)
     uses: dict[tuple[str, ...], Mapping[str, int]] = {("goal",): spec.goal}

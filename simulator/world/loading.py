@@ -69,6 +69,8 @@ def load_world(
     """
     if presence is not None and not 0 <= presence <= 1:
         raise InputError(f"presence must be from 0 to 1, not {presence}.")
+    if max_steps is not None and max_steps < 0:
+        raise InputError(f"max_steps must be 0 or more, not {max_steps}.")
     path, share = locate(source), PRESENCE if presence is None else presence
     world: World
     if domain is None and path.suffix.lower() not in (".pddl", ".ppddl"):
@@ -87,6 +89,8 @@ def load_world(
                 world = minecraft_world(
                     problem, path.stem, 1 if as_written else share, keep_types or as_written
                 )
+            elif presence is not None or keep_types:
+                raise InputError("--presence and --keep-types are for worlds with blocks on a map.")
             else:
                 world = pddl_world(problem, path.stem)
     return world if max_steps is None else replace(world, max_steps=max_steps)

@@ -63,6 +63,7 @@ def test_exit_statuses(call, tmp_path):
     assert "impossible" in call("infer wildfire --seen 0,0=stone", 2)
     assert "100,000" in call("rank meadow --samples 1000000000", 2)
     (tmp_path / "mine.toml").write_text('map = "AH"')
+    assert "overwrite" in call("rank wildfire --plan best.plan -o best.plan", 2)
     assert "overwrite" in call("solve mine.toml -o mine.toml", 2)
 
 

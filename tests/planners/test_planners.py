@@ -10,7 +10,7 @@ from simulator.planning.planner import Budget
 from simulator.uncertainty.samples import Samples
 from simulator.world.grid import grid_world
 from simulator.world.spec import WorldSpec
-from tests.support import needs
+from tests.support import needs, roads
 
 PYTHON = shlex.quote(sys.executable)
 PLANNERS = [
@@ -63,6 +63,20 @@ def test_a_hanging_command_is_stopped_with_its_children(tmp_path):
     assert not (tmp_path / "alive").exists()
 
 
+def test_an_anytime_planner_that_is_cut_short_keeps_its_plan():
+    plans = {".1": "(move loc-0-1)(pick wood)(craft plank)", ".2": "(move loc"}
+    code = f"[open(sys.argv[3] + n, 'w').write(text) for n, text in {plans}.items()]; sys.exit(23)"
+    assert len(simulator.solve(corridor("AW"), planner=scripted(code)).plan) == 3
+
+
+@needs("up_fast_downward")
+def test_fast_downward_takes_a_sample_of_a_ppddl_domain(tmp_path):
+    problem, domain = roads(tmp_path, "(probabilistic 1/100 (flooded hill))")
+    domain.write_text(domain.read_text().replace(":equality", ":equality :probabilistic-effects"))
+    world = simulator.load_world(problem, domain=domain)
+    assert simulator.solve(world, planner="fast-downward", optimal=True).cost == 2
+
+
 def test_silence_is_not_unsolvable():
     assert simulator.solve(corridor("AW"), planner=scripted("pass")).status == "gave-up"
 
@@ -70,7 +84,7 @@ def test_silence_is_not_unsolvable():
 @pytest.mark.parametrize(
     ("code", "cause"),
     [
-        ("sys.exit('out of cheese')", "exit status 1. out of cheese"),
+        ("sys.exit('out of cheese')", r"exit status 1.\s+out of cheese"),
         ("open(sys.argv[3], 'w').write('(pick wood)')", "fails at step 1"),
         ("open(sys.argv[3], 'w').write('(move loc-0-1)')", "does not reach the goal"),
     ],

@@ -37,6 +37,13 @@ def test_the_strategies_differ_as_they_should():
     assert len({ranking.select(Strategy.RANDOM, seed).number for seed in range(20)}) > 3
 
 
+def test_a_strategy_may_be_given_by_name():
+    ranking = simulator.rank("ford")
+    assert [ranking.select(name).unseen.value for name in ("robust", "efficiency")] == [0.8, 0.48]
+    with pytest.raises(simulator.InputError, match="strategy"):
+        ranking.select("best")
+
+
 def test_a_users_plan_joins_and_can_win():
     plan = ANSWERS["meadow"]["best_fixed_plan"]
     best = simulator.rank("meadow", plans=[plan], on_fail="skip").candidates[0]

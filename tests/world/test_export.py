@@ -54,10 +54,11 @@ def test_pyperplans_own_reader_takes_an_export(tmp_path):
     assert simulator.validate("workshop", f"{problem}.soln", seed=1).valid
 
 
-def test_a_users_own_files_are_not_overwritten(tmp_path):
-    simulator.export("ford", tmp_path, samples=2)
-    simulator.export("meadow", tmp_path, samples=2)
-    (tmp_path / "domain.pddl").write_text("mine")
-    with pytest.raises(simulator.InputError, match="earlier export"):
+def test_an_export_replaces_an_earlier_one_whole_unless_that_was_edited(tmp_path):
+    simulator.export("ford", tmp_path, samples=5)
+    paths = simulator.export("meadow", tmp_path, samples=2)
+    assert sorted(tmp_path.iterdir()) == paths
+    paths[0].write_text(edited := paths[0].read_text() + "; mine")
+    with pytest.raises(simulator.InputError, match="edited"):
         simulator.export("meadow", tmp_path)
-    assert (tmp_path / "domain.pddl").read_text() == "mine"
+    assert paths[0].read_text() == edited

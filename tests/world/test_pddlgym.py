@@ -129,3 +129,19 @@ def test_both_spellings_are_read_and_an_operator_is_checked_whole():
     assert simulator.validate(name, spelt).valid
     assert simulator.validate(name, ["(move loc-0-0 loc-2-2)"]).failed_step == 1
     assert simulator.validate(name, ["(pick log-2)"]).reason == "no log-2 at (0,1)"
+
+
+@pytest.mark.parametrize(
+    ("goal", "optimum"),
+    [
+        ("(agentat loc-0-2) (at log-2 loc-2-1)", 0.7),
+        ("(islog log-2)", 0.21),
+        ("(inventory log-2)", 0),
+    ],
+)
+def test_agents_meet_goals_that_no_stock_problem_has(goal, optimum, tmp_path):
+    text = locate("pddlgym:minecraft/problem5").read_text().replace("(pick ", "(equip ")
+    (tmp_path / "odd.pddl").write_text(f"{text.partition('(:goal')[0]}(:goal (and {goal})))")
+    assert simulator.compare(
+        tmp_path / "odd.pddl", ["optimal"], episodes=2
+    ).optimum.value == pytest.approx(optimum)

@@ -22,6 +22,9 @@ WORK, PROPOSAL_WORK = 1_000_000, 12  # the default budget and a proposal's share
 
 
 class Search:
+    _visited: list[Recipe]  # by the coldest replica in this round
+    _reached: float  # its best merit
+
     def __init__(
         self, trial: Trial, seed: int, seeds: list[tuple[State, Plan]], restarts: str
     ) -> None:
@@ -70,7 +73,7 @@ class Search:
         starts = list(zip(BETAS[:1] if self._rare else BETAS, recipes, strict=False))
         merit = self._rare_merit if self._rare else self.merit
         self.chain = Chain(merit, self.parts, starts, self.longest, self.random)
-        self._visited: list[Recipe] = []
+        self._visited = []
         self._reached = -inf
 
     def _rare_merit(self, recipe: Recipe) -> float:

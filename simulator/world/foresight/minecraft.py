@@ -7,6 +7,7 @@ from simulator.planning.task import Action, facts_of
 from simulator.uncertainty.belief import Belief
 from simulator.uncertainty.world import Case
 from simulator.world.minecraft import MinecraftWorld
+from simulator.world.minecraft_rules import FETCHED
 
 # The unseen blocks for which exact search is tried. With no step limit it could only save steps.
 FEW_AT_FIRST, FEW_WITH_NO_LIMIT, FEW_LATER = 8, 5, 3
@@ -86,5 +87,12 @@ class MinecraftModel(Model):
 
 def model_for(world: MinecraftWorld) -> Model:
     """What is known of the domain holds only for its usual problems."""
-    usual = world.task.usual and not world.task.goal.false
+    usual = world.task.usual and _usual_goal(world)
     return MinecraftModel(world) if usual else Model(world)
+
+
+def _usual_goal(world: MinecraftWorld) -> bool:
+    """It asks to fetch things or to stand somewhere, and where the agent stands matters."""
+    task, goal = world.task, world.problem.goal
+    plain = not goal.false and all(atom[0] in (*FETCHED, "agentat") for atom in goal.true)
+    return plain and task.relevant & task.places == task.places
