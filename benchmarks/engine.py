@@ -102,11 +102,8 @@ def _mid_run_states(world: World) -> list[tuple[World, int]]:
 
 
 def large_plan(folder: Path) -> None:
-    planners = {
-        "pymimir": peers.mimir,
-        "Fast Downward": peers.fast_downward,
-        "pyperplan": peers.pyperplan_from_files,
-    }
+    """pyperplan is left out: it grounds every pair of cells, which takes minutes."""
+    planners = {"pymimir": peers.mimir, "Fast Downward": peers.fast_downward}
     ours, theirs = 0.0, dict.fromkeys(planners, 0.0)
     for seed in range(3):
         path = folder / "large.toml"

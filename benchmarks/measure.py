@@ -1,5 +1,6 @@
 """Clocks and tables. Times are CPU seconds, child processes included."""
 
+import gc
 import os
 import resource
 import subprocess
@@ -22,6 +23,7 @@ def clock() -> float:
 def timed(
     work: Callable[..., Answer], *arguments: object, **options: object
 ) -> tuple[float, Answer]:
+    gc.collect()  # so that neither side pays for the other's garbage
     started = clock()
     answer = work(*arguments, **options)
     return clock() - started, answer

@@ -68,10 +68,6 @@ def pyperplan_loaded(domain: Path, problem: Path) -> Callable[[], Steps]:
     return search
 
 
-def pyperplan_from_files(domain: Path, problem: Path) -> Steps:
-    return pyperplan_loaded(domain, problem)()
-
-
 @cache
 def gym_environment() -> PDDLEnv:
     from pddlgym.rendering import minecraft_render

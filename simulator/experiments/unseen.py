@@ -31,7 +31,7 @@ def measure_of(success: Estimate, performance: Performance | None = None) -> Mea
 def agent_measure(agent: Agent, truth: World, seed: int, also: int, cap: int = 0) -> Measure:
     """`also` holds the facts that the agent reads beyond those that bear on the goal."""
     coarse = truth.coarse(also)
-    work = QUICK_SITUATIONS if getattr(agent, "quick", False) else CHEAP_WORK
+    work = QUICK_SITUATIONS if getattr(agent, "proven", None) else CHEAP_WORK
     try:
         performance = agent_exactly(agent, coarse, work, cap)
     except LimitError:
