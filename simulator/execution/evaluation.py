@@ -160,8 +160,10 @@ class Trial:
                 progress(done * len(plans) + (place + 1) * count, samples.count * len(plans))
         return [Estimate.counted(each, samples.count) for each in hits]
 
-    def exactly(self, plan: Plan, work: int = EXACT_WORK) -> Estimate:
+    def exactly(self, plan: Plan, work: int | None = None) -> Estimate:
         """Raises LimitError past `work` situations."""
+        if work is None:
+            work = EXACT_WORK // self.world.heft // (4 if self.on_fail is OnFail.REPLAN else 1)
         if self.on_fail is OnFail.REPLAN:
             world = self.coarse(plan)
             agent = Replanner(world, plan, self.hope)

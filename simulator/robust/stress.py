@@ -159,7 +159,7 @@ def _exact_news(trial: Trial, plan: Plan) -> News:
 
 
 def _sampled_news(trial: Trial, plan: Plan, seed: int) -> News:
-    """Only falls that are past their interval are kept."""
+    """Among many sites some fall by chance, so a fall must be twice its interval's reach."""
     world = trial.coarse(plan)
     samples = Samples(trial.world, RELIANCE_SAMPLES[trial.on_fail], seed, stream=FRESH)
     won = trial.runs(plan, samples).success
@@ -168,9 +168,7 @@ def _sampled_news(trial: Trial, plan: Plan, seed: int) -> News:
         column = samples.column(site)
         for branch in world.branches(site, world.start.evidence):
             among = won[np.isin(column, branch.values)]
-            if (
-                len(among)
-                and (figure := Estimate.counted(int(among.sum()), len(among))).high < overall
-            ):
+            figure = Estimate.counted(int(among.sum()), max(len(among), 1))
+            if len(among) and overall - figure.value > 2 * (figure.high - figure.value):
                 given.setdefault(site, {})[branch.values[0]] = figure
     return overall, given

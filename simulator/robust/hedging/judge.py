@@ -44,7 +44,7 @@ class Judge:
     def rare_merit(self, plan: Plan) -> float:
         """For plans that succeed too seldom to show it on the samples."""
         self.merit(plan)
-        self.work += 5 * len(plan)
+        self.work += 2 * len(plan)
         try:
             chance = Course(self.world, plan, self.world.start).chance(True, RARE_WORK)
         except LimitError:

@@ -15,6 +15,7 @@ from simulator.robust.hedging.judge import overrun_price
 SHARES = {"landmark": 0.75, "waypoint": 0.1, "step": 0.05, "any action": 0.1}  # of all draws
 LINK_WORK = 100  # a call to the planner takes about as long as scoring this many steps
 GRACE = 2  # steps past the limit that are always worth scoring
+MANY_LANDMARKS, NEAR = 120, 40  # past the first number, draws favour about the second
 MAX_LANDMARKS = 500  # past this, only those of the seed plans are used
 MAX_ACTIONS = 200  # past this, only the actions of the seed plans are drawn
 
@@ -65,13 +66,17 @@ class Parts:
             self._number(Part(None, action), "any action")
         self.seeds = list(dict.fromkeys([*self.outlines, *self.seeds, self._spelt_out(longer)]))
         self.landmarks = list(self._roles["landmark"])
-        shares = [(n, SHARES[role] / len(ns)) for role, ns in self._roles.items() for n in ns]
+        shares = [
+            (number, SHARES[role] * share)
+            for role, numbers in self._roles.items()
+            for number, share in zip(numbers, self._appeal(role), strict=True)
+        ]
         self._drawn = [number for number, _ in shares]
         self._bounds = list(accumulate(share for _, share in shares))
 
     @property
     def work(self) -> int:
-        return LINK_WORK * self.world.heft * len(self._links)
+        return LINK_WORK * len(self._links)
 
     def draw(self, random: Random) -> int:
         return self._drawn[bisect(self._bounds, random.random() * self._bounds[-1])]
@@ -105,6 +110,20 @@ class Parts:
 
     def excess(self, recipe: Recipe) -> float:
         return overrun_price(len(self.plan(recipe)) - GRACE, self.world.max_steps)
+
+    def _appeal(self, role: str) -> list[float]:
+        """How a role's draws are shared. Of many landmarks, those near a seed plan get most."""
+        numbers = list(self._roles[role])
+        if role != "landmark" or len(numbers) <= MANY_LANDMARKS:
+            return [1 / len(numbers) for _ in numbers]
+        shortest = min(self.outlines, key=lambda outline: len(self.plan(outline)))
+        detours = {number: min(self.detours(shortest, number)) for number in numbers}
+        ranks = {
+            number: rank for rank, number in enumerate(sorted(numbers, key=detours.__getitem__))
+        }
+        weights = [1 / (NEAR + ranks[number]) ** 3 for number in numbers]
+        total = sum(weights)
+        return [weight / total for weight in weights]
 
     def _spelt_out(self, plan: Plan) -> Recipe:
         return tuple(self._number(Part(None, action), "any action") for action in plan)

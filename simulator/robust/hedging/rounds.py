@@ -36,7 +36,9 @@ class Search:
         self.restarts = RESTARTS[restarts](parts, self.merit)
         self.longest = 2 * max(map(len, parts.seeds)) + 2 * len(parts.landmarks) + 20
         self.round = 2000 + 8 * len(parts.landmarks) ** 2  # iterations
-        self.budget = min(WORK, WORK // 20 + WORK * len(parts.landmarks) ** 2 // 100)
+        count = len(parts.landmarks)
+        self.budget = min(WORK // 20 + WORK * count**2 // 100, WORK * (1 if count <= 20 else 2))
+        self.budget //= 1 + trial.world.heft // 20  # on a vast map each step is dear
         self.iterations = 0
         self.trace: list[tuple[int, float, float]] = []
         best = max(parts.seeds, key=lambda recipe: (self.merit(recipe), -len(recipe)))
