@@ -37,7 +37,7 @@ class Search:
         self.longest = 2 * max(map(len, parts.seeds)) + 2 * len(parts.landmarks) + 20
         self.round = 2000 + 8 * len(parts.landmarks) ** 2  # iterations
         count = len(parts.landmarks)
-        self.budget = min(WORK // 20 + WORK * count**2 // 100, WORK * (1 if count <= 20 else 2))
+        self.budget = min(WORK // 20 + WORK * count**2 // 100, WORK * (1 if count <= 40 else 2))
         self.budget //= 1 + trial.world.heft // 20  # on a vast map each step is dear
         self.iterations = 0
         self.trace: list[tuple[int, float, float]] = []
