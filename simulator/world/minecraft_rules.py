@@ -25,6 +25,11 @@ class MinecraftTask(GroundTask):
         """The facts that say where the agent is."""
         return mask_of(fact for fact, atom in enumerate(self.atoms) if atom[0] == "agentat")
 
+    @cached_property
+    def relevant(self) -> int:
+        """Where the agent stands decides what it sees, whatever the goal."""
+        return super().relevant | self.places
+
     def kind(self, state: State, name: str) -> str:
         marks = {"plank": "isplanks", **KIND_PREDICATES}
         return next((k for k, mark in marks.items() if state & self._bit(mark, name)), "stone")

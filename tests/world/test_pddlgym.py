@@ -142,6 +142,8 @@ def test_both_spellings_are_read_and_an_operator_is_checked_whole():
 def test_agents_meet_goals_that_no_stock_problem_has(goal, optimum, tmp_path):
     text = locate("pddlgym:minecraft/problem5").read_text().replace("(pick ", "(equip ")
     (tmp_path / "odd.pddl").write_text(f"{text.partition('(:goal')[0]}(:goal (and {goal})))")
-    assert simulator.compare(
-        tmp_path / "odd.pddl", ["optimal"], episodes=2
-    ).optimum.value == pytest.approx(optimum)
+    world = simulator.load_world(tmp_path / "odd.pddl", max_steps=6)
+    assert simulator.compare(world, ["optimal"], episodes=2).optimum.value == pytest.approx(optimum)
+    for sample in range(4):
+        won = simulator.run(world, agent="rollout", sample=sample).success
+        assert won <= (simulator.solve(world, sample=sample).plan is not None)

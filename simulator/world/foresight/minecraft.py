@@ -92,7 +92,6 @@ def model_for(world: MinecraftWorld) -> Model:
 
 
 def _usual_goal(world: MinecraftWorld) -> bool:
-    """It asks to fetch things or to stand somewhere, and where the agent stands matters."""
-    task, goal = world.task, world.problem.goal
-    plain = not goal.false and all(atom[0] in (*FETCHED, "agentat") for atom in goal.true)
-    return plain and task.relevant & task.places == task.places
+    """It asks only to fetch things, or to stand somewhere."""
+    goal = world.problem.goal
+    return not goal.false and all(atom[0] in (*FETCHED, "agentat") for atom in goal.true)
