@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import pymimir
 
+from benchmarks.measure import print_head, print_row
 from simulator.files import read_text
 from simulator.pddl.grounding import ground
 from simulator.pddl.reading import read_domain, read_problem
@@ -108,8 +109,9 @@ def run(solver: Solver, domain: Path, problem: Path, limit: float) -> Run | None
 
 def print_table(rows: Sequence[Sequence[object]]) -> None:
     """Markdown, with the first row as its head."""
-    for row in (rows[0], ["---"] * len(rows[0]), *rows[1:]):
-        print("|", " | ".join(map(str, row)), "|")
+    print_head(rows[0])
+    for row in rows[1:]:
+        print_row(*row)
     print(flush=True)
 
 

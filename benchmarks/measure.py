@@ -49,6 +49,6 @@ def print_row(*cells: object) -> None:
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
-def print_head(headings: Sequence[str]) -> None:
+def print_head(headings: Sequence[object]) -> None:
     print_row(*headings)
     print_row(*["---"] * len(headings))

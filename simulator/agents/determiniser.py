@@ -81,7 +81,7 @@ class Determiniser:
     def state(self, case: Case, likeliest: bool) -> State:
         """Each unseen site holds its likeliest content, or all its contents at once."""
         if not likeliest:
-            return case.state | case.hidden & self.hope.levels(case.evidence)[-1]
+            return self.hope.at_best(case)
         for site in self.world.prior.sites_in(case.hidden):
             case = self.world.decide(case, site, self.world.branches(site, case.evidence)[0])
         return case.state

@@ -33,8 +33,6 @@ def register(commands: shared.Commands) -> None:
 
 def hedge(options: Namespace) -> int:
     from simulator import api
-    from simulator.files import write_atomically
-    from simulator.pddl.plans import plan_text
 
     shared.check_output(options)
     world = shared.world_from(options)
@@ -47,8 +45,7 @@ def hedge(options: Namespace) -> int:
             progress=progress,
             **shared.search_settings(options),
         )
-    if options.output and found.plan is not None:
-        write_atomically(options.output, plan_text(found.plan))
+    shared.save_plan(options, found.plan)
     if options.json:
         front = [
             {"length": n, **figure(success, "success"), "plan": plan}

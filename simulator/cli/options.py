@@ -14,6 +14,7 @@ from simulator.registry import PLANNERS, make_planner
 
 if TYPE_CHECKING:
     from simulator.planning.planner import Planner
+    from simulator.planning.task import Plan
     from simulator.uncertainty.world import World
 
     Commands = argparse._SubParsersAction[ArgumentParser]
@@ -169,6 +170,15 @@ def check_output(options: Namespace) -> None:
         raise InputError("writing here would overwrite an input file. Choose another name.", output)
     if not output.parent.is_dir():
         raise InputError("cannot write it: its folder does not exist.", output)
+
+
+def save_plan(options: Namespace, plan: Plan | None) -> None:
+    """Write the plan to -o, if there are both."""
+    from simulator.files import write_atomically
+    from simulator.pddl.plans import plan_text
+
+    if options.output and plan is not None:
+        write_atomically(options.output, plan_text(plan))
 
 
 def _sighting(text: str) -> tuple[str, str]:

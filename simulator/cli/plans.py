@@ -49,7 +49,6 @@ def register(commands: shared.Commands) -> None:
 
 def solve(options: Namespace) -> int:
     from simulator import api
-    from simulator.files import write_atomically
     from simulator.pddl.plans import plan_text
 
     shared.check_output(options)
@@ -65,8 +64,7 @@ def solve(options: Namespace) -> int:
             optimal=options.optimal,
             timeout=options.timeout,
         )
-    if result.plan is not None and options.output:
-        write_atomically(options.output, plan_text(result.plan))
+    shared.save_plan(options, result.plan)
     if options.json:
         keys = ("status", "plan", "optimal", "cost", "expanded", "note")
         print_json({key: getattr(result, key) for key in keys})

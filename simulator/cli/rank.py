@@ -52,8 +52,6 @@ def register(commands: shared.Commands) -> None:
 
 def rank(options: Namespace) -> int:
     from simulator import api
-    from simulator.files import write_atomically
-    from simulator.pddl.plans import plan_text
     from simulator.robust.scores import Weights
 
     shared.check_output(options)
@@ -69,8 +67,7 @@ def rank(options: Namespace) -> int:
             progress=progress,
             **shared.search_settings(options),
         )
-    if options.output and ranking.candidates:
-        write_atomically(options.output, plan_text(ranking.candidates[0].plan))
+    shared.save_plan(options, ranking.candidates[0].plan if ranking.candidates else None)
     show_ranking(world, ranking, options.on_fail, options.seed, options.json)
     return int(not ranking.candidates)
 

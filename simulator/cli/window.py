@@ -113,10 +113,8 @@ def _print_ranking(options: Namespace) -> int:
             samples=options.samples,
             on_fail=options.on_fail,
             plans=[options.plan] if options.plan else [],
-            seed=options.seed,
-            planner=shared.planner_from(options),
-            timeout=options.timeout,
             progress=progress,
+            **shared.search_settings(options),
         )
     show_ranking(world, ranking, options.on_fail, options.seed, options.json)
     return 0

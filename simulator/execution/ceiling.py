@@ -69,8 +69,7 @@ def exact_ceiling(world: World, searches: int = SEARCHES_IF_FEW) -> Estimate:
 def _most_hopeful(hope: Hope, case: Case) -> Prospect:
     if hope.two_sided_site(case) is not None:
         return Prospect(Status.SOLVED)
-    best = case.state | case.hidden & hope.levels(case.evidence)[-1]
-    return hope.plan_from(best, hope.world.max_steps)
+    return hope.plan_from(hope.at_best(case), hope.world.max_steps)
 
 
 def sampled_ceiling(samples: Samples, progress: Progress = unwatched) -> Estimate:

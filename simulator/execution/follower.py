@@ -7,7 +7,7 @@ from simulator.execution.course import Course
 from simulator.execution.hope import Hope
 from simulator.execution.thread import Thread
 from simulator.planning.planner import Status
-from simulator.planning.task import Action, Plan, State
+from simulator.planning.task import Action, Plan
 from simulator.uncertainty.belief import Belief
 from simulator.uncertainty.branching import by_odds
 from simulator.uncertainty.world import Case, World
@@ -45,7 +45,7 @@ class Replanner:
         self._course = None if plan is None else Course(world, plan, world.start)
         self._first: Thread | Course | None = self._course
         if plan and self._simple:
-            thread = Thread(world, plan[: world.max_steps], self._at_best(world.start))
+            thread = Thread(world, plan[: world.max_steps], self.hope.at_best(world.start))
             if (
                 thread.whole
                 and hope.conflict(world.start, thread.reads & world.start.hidden) is None
@@ -59,7 +59,7 @@ class Replanner:
                 return self._step(held, place)
             if held is not self._first:
                 return self._replan(
-                    belief, held.obstacle(place, self._at_best(belief.case)) or LOST
+                    belief, held.obstacle(place, self.hope.at_best(belief.case)) or LOST
                 )
             held = self._course
         if held is None:
@@ -73,9 +73,6 @@ class Replanner:
     def _step(self, held: Thread | Course, place: int, obstacle: str = "") -> Decision:
         ahead = held.plan[place + 1 : place + AHEAD]
         return Decision(held.plan[place], (held, place + 1), ahead, bool(obstacle), obstacle)
-
-    def _at_best(self, case: Case) -> State:
-        return case.state | case.hidden & self.hope.levels(case.evidence)[-1]
 
     def _intact(self, thread: Thread, place: int, case: Case) -> bool:
         if place == len(thread.plan) or thread.lacks(place, case.state | case.hidden):
@@ -107,7 +104,7 @@ class Replanner:
 
     def _obstacle(self, belief: Belief, rest: Plan) -> str:
         """The first thing that is known to stand in the plan's way."""
-        task, state = self.world.task, self._at_best(belief.case)
+        task, state = self.world.task, self.hope.at_best(belief.case)
         for action in rest:
             if (after := task.step(state, action)) is None:
                 return task.explain(state, action)

@@ -96,6 +96,10 @@ class Hope:
             ]
         return self._levels[evidence]
 
+    def at_best(self, case: Case) -> State:
+        """The case with every undecided site at its most hopeful."""
+        return case.state | case.hidden & self.levels(case.evidence)[-1]
+
     def plan_from(self, state: State, left: int | None) -> Prospect:
         return self._solve(state ^ state & (self.world.prior.mask ^ self.world.detail), left)
 

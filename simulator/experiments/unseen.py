@@ -43,12 +43,11 @@ def agent_measure(agent: Agent, truth: World, seed: int, also: int, cap: int = 0
 
 def plan_measure(trial: Trial, plan: Plan, truth: World, seed: int) -> Measure:
     """A plan from the trial's world, run in the true one. Replanning trusts the trial's odds."""
+    runner = Trial(truth, trial.on_fail, trial.planner)
     if trial.on_fail is OnFail.REPLAN:
         also = footprints(truth.task, plan, truth.start)[0]
         agent = Replanner(truth.coarse(also), plan, trial.hope)
-        cap = truth.cap + (len(plan) if truth.max_steps is None else 0)
-        return agent_measure(agent, truth, seed, also, cap)
-    runner = Trial(truth, trial.on_fail, trial.planner)
+        return agent_measure(agent, truth, seed, also, runner.cap(plan))
     success = runner.unseen([plan], seed)[0]
     fresh = Samples(truth, FRESH_SAMPLES, 0 if success.exact else seed, stream=FRESH)
     return measure_of(success, runner.runs(plan, fresh).performance)  # the steps are sampled
