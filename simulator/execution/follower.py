@@ -46,10 +46,8 @@ class Replanner:
         self._first: Thread | Course | None = self._course
         if plan and self._simple:
             thread = Thread(world, plan[: world.max_steps], self.hope.at_best(world.start))
-            if (
-                thread.whole
-                and hope.conflict(world.start, thread.reads & world.start.hidden) is None
-            ):
+            wishes = thread.reads & world.start.hidden
+            if thread.whole and hope.conflict(wishes, world.start.evidence) is None:
                 self._first = thread
 
     def act(self, belief: Belief, memory: tuple[Thread | Course, int] | None) -> Decision:
@@ -77,7 +75,8 @@ class Replanner:
     def _intact(self, thread: Thread, place: int, case: Case) -> bool:
         if place == len(thread.plan) or thread.lacks(place, case.state | case.hidden):
             return False
-        return not case.evidence or self.hope.conflict(case, thread.needs & case.hidden) is None
+        _, hidden, evidence = case
+        return not evidence or self.hope.conflict(thread.needs & hidden, evidence) is None
 
     def _must_fail(self, belief: Belief, action: Action) -> bool:
         for case, _ in belief.cases:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 from simulator.execution.thread import Thread
 from simulator.planners.solving import solve
@@ -33,6 +34,9 @@ class Hope:
         self._levels: dict[Evidence, Sequence[int]] = {}
         remembered = lru_cache(maxsize=REMEMBERED // world.heft)
         self._solve, self.thread = remembered(self._search), remembered(self._trace)
+        self.conflict, self._within = remembered(self._conflict), remembered(self._budget)
+        self._threads = WeakValueDictionary[Plan, Thread]()
+        self._needless = self.world.prior.mask ^ self.world.detail
 
     def find(self, case: Case, left: int | None) -> Prospect:
         """A plan that works in some sample which fits the case."""
@@ -43,13 +47,11 @@ class Hope:
             case = cases.pop()
             site, wishes = self.two_sided_site(case), 0
             if site is None:
-                for level in dict.fromkeys(
-                    each & case.hidden for each in self.levels(case.evidence)
-                ):
-                    prospect = self.plan_from(case.state | level, left)
+                for level in self.levels(case.evidence):
+                    prospect = self.plan_from(case.state | level & case.hidden, left)
                     if prospect.status is Status.SOLVED:
                         wishes = self.wishes(prospect, case.hidden)
-                        if (site := self.conflict(case, wishes)) is None:
+                        if (site := self.conflict(wishes, case.evidence)) is None:
                             return prospect
                 if prospect.status is not Status.SOLVED:
                     doubt |= prospect.status is not Status.UNSOLVABLE
@@ -66,7 +68,7 @@ class Hope:
         """An undecided site with a fact that may help or hinder, so that it has no best."""
         task = self.world.task
         facts = case.hidden & task.two_sided & task.relevant
-        return next(self.world.prior.sites_in(facts and facts & ~self.obstacles), None)
+        return next(self.world.prior.sites_in(facts & ~self.obstacles), None) if facts else None
 
     @cached_property
     def obstacles(self) -> int:
@@ -89,11 +91,12 @@ class Hope:
                 for fact in site.facts:
                     hinders = bool(self.obstacles >> fact & 1)
                     luck[fact] = sum(chance for facts, chance in odds if (fact in facts) != hinders)
-            self._levels[evidence] = [
+            levels = (
                 (mask_of(fact for fact, chance in luck.items() if chance >= least) ^ self.obstacles)
                 & self.world.detail
                 for least in LIKELIHOODS
-            ]
+            )
+            self._levels[evidence] = list(dict.fromkeys(levels))
         return self._levels[evidence]
 
     def at_best(self, case: Case) -> State:
@@ -101,7 +104,7 @@ class Hope:
         return case.state | case.hidden & self.levels(case.evidence)[-1]
 
     def plan_from(self, state: State, left: int | None) -> Prospect:
-        return self._solve(state ^ state & (self.world.prior.mask ^ self.world.detail), left)
+        return self._solve(state ^ state & self._needless, left)
 
     def wishes(self, prospect: Prospect, hidden: int) -> int:
         """The hidden facts that a plan counts on: to be absent if obstacles, and else to hold."""
@@ -110,27 +113,33 @@ class Hope:
     def granted(self, facts: int, wishes: int) -> int:
         return (facts ^ self.obstacles) & wishes
 
-    def conflict(self, case: Case, wishes: int) -> int | None:
+    def _conflict(self, wishes: int, evidence: Evidence) -> int | None:
         """A site to decide, if no one sample grants all the wishes."""
         prior, first_linked = self.world.prior, None
         for site in prior.sites_in(wishes):
-            own, branches = wishes & self._mask(site), self.world.branches(site, case.evidence)
+            own, branches = wishes & self._mask(site), self.world.branches(site, evidence)
             branch = next((each for each in branches if self.granted(each.facts, own) == own), None)
             if prior.family(site).linked and first_linked is None:
                 first_linked = site
             if branch is None:
                 return first_linked if prior.family(site).linked else site
-            case = self.world.decide(case, site, branch)
+            evidence = prior.learn(evidence, site, branch.values[0])
         return None
 
-    def _search(self, state: State, left: int | None) -> Prospect:
+    def _budget(self, left: int | None) -> Budget:
         polish = POLISH if self.budget.polish is None else self.budget.polish
-        budget = replace(self.budget, max_steps=left, polish=polish)
-        result = solve(self.planner, self.world.task, state, budget)
+        return replace(self.budget, max_steps=left, polish=polish)
+
+    def _search(self, state: State, left: int | None) -> Prospect:
+        result = solve(self.planner, self.world.task, state, self._within(left))
         return Prospect(result.status, result.plan or (), state)
 
     def _trace(self, prospect: Prospect) -> Thread:
-        return Thread(self.world, prospect.plan, prospect.start)
+        _, plan, start = prospect
+        thread = self._threads.get(plan)
+        if thread is None or not thread.runs_alike_from(start):
+            thread = self._threads[plan] = Thread(self.world, plan, start)
+        return thread
 
     def _mask(self, site: int) -> int:
         return self.world.prior.sites[site].mask

@@ -10,17 +10,22 @@ class Thread:
     """As much of a plan as applies from a state, up to the goal. The task is deterministic."""
 
     def __init__(self, world: World, plan: Plan, state: State) -> None:
-        self.task, self.operators = world.task, list[Operator]()
-        self.reads = self.task.goal.needs | self.task.goal.forbids
-        self._views: list[int] = []  # after each step
+        self.task = task = world.task
+        self.operators, self._start, self._view = list[Operator](), state, world.view
+        self.reads = self._touches = task.goal.needs | task.goal.forbids
+        self._views = [world.view(state)]  # before each step, and after the last
         for action in plan:
-            if self.task.goal.holds(state) or not (operator := self.task.operator(state, action)):
+            if task.goal.holds(state) or not (operator := task.operator(state, action)):
                 break
             state = operator.outcomes[0].apply(state)
             self.operators.append(operator)
             self.reads |= operator.reads
+            self._touches |= operator.touches
             self._views.append(world.view(state))
-        self.plan, self.whole = plan[: len(self.operators)], self.task.goal.holds(state)
+        self.plan, self.whole = plan[: len(self.operators)], task.goal.holds(state)
+
+    def runs_alike_from(self, state: State) -> bool:
+        return not (state ^ self._start) & self._touches and self._view(state) == self._views[0]
 
     @cached_property
     def needs(self) -> int:
@@ -32,14 +37,14 @@ class Thread:
         for effect in self.operators[place - 1].outcomes[0].effects if place else ():
             if maybe & effect.adds != effect.adds:
                 return True
-        missing = facts_of(self.needs ^ self.needs & maybe)
-        return any(self._last_needed[fact] >= place for fact in missing)
+        missing = self.needs ^ self.needs & maybe
+        return max(map(self._last_needed.__getitem__, facts_of(missing)), default=-1) >= place
 
     def quiet_steps(self, place: int, case: Case) -> tuple[int, Case]:
         """Go on from a place to just before the next step that shows something new, or the last."""
         state, hidden, evidence = case
         for operator in self.operators[place:-1]:
-            if hidden & self._views[place] or hidden & operator.touches:
+            if hidden & self._views[place + 1] or hidden & operator.touches:
                 break
             state, place = operator.outcomes[0].apply(state), place + 1
         return place, Case(state, hidden, evidence)
@@ -62,10 +67,9 @@ class Thread:
             effects, _, counts = operator.outcomes[0]
             for effect in effects:
                 made.update(effect.add)
-            counters.update(counter for counter, _ in counts)
+            for counter, _ in counts:
+                counters.add(counter)
         last |= {fact: len(self.plan) for fact in self.task.goal.true if fact not in made}
-        return {
-            fact: place
-            for fact, place in last.items()
-            if not any(0 <= fact - first < size for first, size in counters)
-        }
+        for first, size in counters:
+            last = {fact: place for fact, place in last.items() if not 0 <= fact - first < size}
+        return last
