@@ -1,5 +1,6 @@
 """A world as the engine sees it: a task, a prior over its start, and what an agent can see."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -140,6 +141,11 @@ class World:
                 "given this world's events and displaced blocks."
             )
         return world
+
+    def _pickled(self, build: Callable[..., Self], *source: object) -> tuple[Any, ...]:
+        """A world crosses to another process as its source, and the settings changed since."""
+        names = ("seen", "max_steps", "sight")
+        return build, source, {name: vars(self)[name] for name in names if name in vars(self)}
 
     @cached_property
     def _branches(self) -> dict[tuple[int, Evidence], list[Branch]]:

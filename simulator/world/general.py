@@ -1,6 +1,6 @@
 """A world from any PDDL domain. Each (probabilistic ...) in :init is a site."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from simulator.errors import LimitError
@@ -8,7 +8,7 @@ from simulator.pddl.formulas import MAX_OUTCOMES
 from simulator.pddl.grounding import ground
 from simulator.planning.ground import GroundTask
 from simulator.planning.lifted import Atom, Choice, Problem, text_of
-from simulator.uncertainty.prior import Family, Prior, Sighting, Site
+from simulator.uncertainty.prior import Family, Prior, Site
 from simulator.uncertainty.world import World
 
 
@@ -17,7 +17,7 @@ class PddlWorld(World):
     task: GroundTask
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _rebuilt, (self.task.problem, self.name, self.seen, self.max_steps)
+        return self._pickled(pddl_world, self.task.problem, self.name)
 
 
 def pddl_world(problem: Problem, name: str) -> PddlWorld:
@@ -56,9 +56,3 @@ def _independent(problem: Problem) -> list[Choice]:
         groups = [group for group in groups if not group[0] & atoms]
         groups.append((atoms.union(*(shared for shared, _ in touching)), joint))
     return [choice for _, choice in groups]
-
-
-def _rebuilt(
-    problem: Problem, name: str, seen: tuple[Sighting, ...], max_steps: int | None
-) -> PddlWorld:
-    return replace(pddl_world(problem, name), seen=seen, max_steps=max_steps)

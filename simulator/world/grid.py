@@ -1,7 +1,7 @@
 """A world built from a world file."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +9,7 @@ from simulator.errors import InputError
 from simulator.execution.simulation import Change
 from simulator.planning.planner import Budget
 from simulator.planning.task import Action, State, facts_of, mask_of
-from simulator.uncertainty.prior import Event, Family, Prior, Sighting, Site
+from simulator.uncertainty.prior import Event, Family, Prior, Site
 from simulator.uncertainty.world import EVERYTHING, Loss
 from simulator.world.board import OPEN, WATER
 from simulator.world.checks import check
@@ -30,7 +30,7 @@ class GridWorld(MapWorld):
     presence: float
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _rebuilt, (self.spec, self.presence, self.seen, self.max_steps)
+        return self._pickled(grid_world, self.spec, self.presence)
 
     @property
     def cap(self) -> int:
@@ -184,9 +184,3 @@ def _scaled(odds: Mapping[str, float], scale: float) -> dict[str, float]:
     blocks = sum(odds.values()) - terrain
     scale = min(scale, (1 - terrain) / blocks) if blocks > 0 else 1
     return {kind: chance * (1 if kind in TERRAIN else scale) for kind, chance in odds.items()}
-
-
-def _rebuilt(
-    spec: WorldSpec, presence: float, seen: tuple[Sighting, ...], max_steps: int | None
-) -> GridWorld:
-    return replace(grid_world(spec, presence), seen=seen, max_steps=max_steps)

@@ -9,7 +9,7 @@ from simulator.errors import InputError
 from simulator.execution.simulation import Change
 from simulator.planning.lifted import Atom, Problem
 from simulator.planning.task import Action, State, facts_of, mask_of
-from simulator.uncertainty.prior import Family, Prior, Sighting, Site
+from simulator.uncertainty.prior import Family, Prior, Site
 from simulator.uncertainty.world import EVERYTHING
 from simulator.world.minecraft_rules import KIND_PREDICATES, MinecraftTask, minecraft_task
 from simulator.world.scene import GoalPart, MapWorld, Scene, cell_name, cell_of, location
@@ -28,7 +28,7 @@ class MinecraftWorld(MapWorld):
 
     def __reduce__(self) -> tuple[Any, ...]:
         settings = (self.problem, self.name, self.presence, self.keep_types)
-        return _rebuilt, (settings, self.seen, self.max_steps, self.sight)
+        return self._pickled(minecraft_world, *settings)
 
     def view(self, state: State, failed: Action | None = None) -> int:
         return EVERYTHING if self.sight is None else self._views[state & self.task.places]
@@ -142,9 +142,3 @@ def _wish(atom: Atom) -> str:
         return f"stand at ({cell_name(cell_of(atom[1]))})"
     verbs = {"inventory": "hold", "equipped": "equip", "isplanks": "craft"}
     return f"{verbs[atom[0]]} {atom[1]}" if atom[0] in verbs else " ".join(atom)
-
-
-def _rebuilt(
-    settings: tuple[Any, ...], seen: tuple[Sighting, ...], max_steps: int | None, sight: int | None
-) -> MinecraftWorld:
-    return replace(minecraft_world(*settings), seen=seen, max_steps=max_steps, sight=sight)
