@@ -40,6 +40,7 @@ VARIANTS = {
     for combination in classifier.COMBINATIONS
     for uns in (False, True)
 }
+MAIN_TABLE = (*BASELINES, BEST, "learned-heuristic", "beam", LAMA)
 SPANNER_TASKS, SPANNER_SECONDS = 30, 30
 UNLIMITED = Budget(work=2**31)
 
@@ -98,15 +99,16 @@ def tables(options: Namespace) -> None:
         domain = folder / "domain.pddl"
         solve(BASELINES["hFF"], domain, min(folder.glob("training/*/*.pddl")))  # load the kernels
         runners = {name: partial(ipc.run, partial(solve, each)) for name, each in searchers.items()}
+        runners[LAMA] = lama_first
         for task in ipc.test_tasks(folder, ["easy", "medium"], options.every):
-            for name, runner in (runners | {LAMA: lama_first}).items():
-                runs.setdefault(name, {})[task] = run = runner(domain, task, options.seconds)
+            for name in dict.fromkeys(["hFF", BEST, *options.planners]):
+                runs.setdefault(name, {})[task] = run = runners[name](domain, task, options.seconds)
                 print(folder.name, task.parent.name, task.stem, name, run, file=sys.stderr)
-    ipc.print_coverage(runs, list(VARIANTS))
-    ipc.print_coverage(runs, [*BASELINES, BEST, "learned-heuristic", "beam", LAMA])
+    for table in (VARIANTS, MAIN_TABLE):
+        ipc.print_coverage(runs, [name for name in table if name in runs])
     ipc.print_table(training)
     solved = {name: sum(map(bool, runs[name].values())) for name in runs}
-    best = max(VARIANTS, key=solved.__getitem__)
+    best = max((name for name in VARIANTS if name in runs), key=solved.__getitem__)
     print(f"{best} solves {solved[best] / max(solved['hFF'], 1):.2f} times as many as hFF.\n")
 
 
@@ -158,6 +160,9 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__)
     ipc.add_options(parser, seconds=30)
     parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
+    planners = [*VARIANTS, *(name for name in MAIN_TABLE if name != BEST)]
+    about = f"for the tables, beside hFF and {BEST}; default: all"
+    parser.add_argument("--planners", nargs="+", choices=planners, default=planners, help=about)
     options = parser.parse_args()
     for name in options.parts:
         parts[name](options)
