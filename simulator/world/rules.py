@@ -143,6 +143,8 @@ class GridTask(Task):
             raise InputError(f"there is no action '{verb}'.{nearest(verb, names)}")
         if len(nouns) != 1:
             raise InputError(f"'{verb}' takes one argument, not {len(nouns)}.")
+        if verb != "craft" and len(words) > 2:  # an exported operator names the agent's cell too
+            self._place(words[2])
         if verb == "move":
             return self.move(self._place(nouns[0]))
         if nouns[0] not in names[verb]:

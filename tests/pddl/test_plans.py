@@ -39,6 +39,7 @@ def test_an_empty_plan(text):
         ("(mve loc-3-5)", "Did you mean move?"),
         ("(pick wod)", "Did you mean wood?"),
         ("(move loc-3-50)", "Did you mean loc-3-7?"),
+        ("(move loc-3-5 lco-3-4)", "Did you mean loc-3-4?"),
         ("(pick)", "takes one argument"),
         ("(pick wood", "expected an action"),
         ("()", "expected an action"),
