@@ -1,6 +1,7 @@
 """Which events happened? Enumeration, importance sampling and Metropolis-Hastings."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ Flags = NDArray[np.bool_]
 Reals = NDArray[np.float64]
 
 CHAINS, KEPT, IMPORTANCE_DRAWS = 256, 200, 50_000
+MAX_EXACT_EVENTS = 16  # in one cluster of overlapping events
 
 
 class Causes(NamedTuple):
@@ -24,9 +26,12 @@ class Causes(NamedTuple):
         with np.errstate(divide="ignore"):
             return np.asarray(np.where(fired, np.log(chances), np.log1p(-chances)).sum(axis=-1))
 
-    def log_joint(self, fired: Flags) -> Reals:
+    def log_likelihood(self, fired: Flags) -> Reals:
         cleared = fired.astype(np.float32) @ self.clears.astype(np.float32) > 0
-        return np.asarray(self.log_prior(fired) + np.where(cleared, 0, self.unexplained).sum(-1))
+        return np.asarray(np.where(cleared, 0, self.unexplained).sum(-1))
+
+    def log_joint(self, fired: Flags) -> Reals:
+        return self.log_prior(fired) + self.log_likelihood(fired)
 
 
 class Draws(NamedTuple):
@@ -44,6 +49,34 @@ def enumerate_all(causes: Causes, seed: int) -> Draws:
     fired = np.arange(2**count)[:, None] >> np.arange(count) & 1 == 1
     joint = causes.log_joint(fired)
     return Draws(fired, _normalised(joint), log_total=float(np.logaddexp.reduce(joint)))
+
+
+class Aftermaths(NamedTuple):
+    """Each set of families that events can clear. There are often far fewer than settings."""
+
+    fired: Flags  # the fullest setting that clears just that set
+    log_chances: Reals  # of all the settings that do
+
+    def given(self, causes: Causes) -> Draws:
+        """A posterior that is exact about families, and says nothing true of single events."""
+        joint = self.log_chances + causes.log_likelihood(self.fired)
+        return Draws(self.fired, _normalised(joint))
+
+
+@lru_cache(maxsize=256)
+def aftermaths(events: tuple[tuple[float, int], ...]) -> Aftermaths | None:
+    """An event is its chance and a mask of the families that it clears. None if too many."""
+    chances = {0: 1.0}
+    for chance, families in events:
+        before, chances = chances, {each: mass * (1 - chance) for each, mass in chances.items()}
+        for cleared, mass in before.items():
+            chances[cleared | families] = chances.get(cleared | families, 0) + mass * chance
+        if len(chances) > 2**MAX_EXACT_EVENTS:
+            return None
+    sets = np.array(list(chances), np.int64 if max(chances) < 2**63 else object)
+    fired = np.stack([sets & families == families for _, families in events], axis=1)
+    with np.errstate(divide="ignore"):
+        return Aftermaths(fired, np.log(list(chances.values())))
 
 
 def importance_sample(causes: Causes, seed: int) -> Draws:

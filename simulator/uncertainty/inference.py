@@ -4,7 +4,7 @@ Once it is known which events happened, every family has a closed form, displace
 So inference is about events alone, and only those that some sighting leaves in doubt.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from math import log, prod
@@ -12,10 +12,18 @@ from math import log, prod
 import numpy as np
 
 from simulator.errors import LimitError
-from simulator.uncertainty.causes import METHODS, Causes, Draws
+from simulator.planning.task import mask_of
+from simulator.uncertainty.causes import (
+    MAX_EXACT_EVENTS,
+    METHODS,
+    Aftermaths,
+    Causes,
+    Draws,
+    aftermaths,
+)
 from simulator.uncertainty.prior import BARE, Evidence, Prior
 
-MAX_EXACT_EVENTS = 16  # in one cluster of overlapping events
+SAMPLING_WORK = 100_000  # for one posterior, in units of about two microseconds
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,14 +58,10 @@ class Posterior:
     @cached_property
     def clusters(self) -> Sequence[tuple[Sequence[int], Draws]]:
         """Groups of events that are independent of each other, each with its posterior."""
-        groups: list[set[int]] = []
         everything = [[e for e, chance in enumerate(self.chances) if chance > 0]]
         sampled = self.method not in (None, "exact")
-        for events in everything if sampled else [events for events, _ in self._clues]:
-            touching = [group for group in groups if group.intersection(events)]
-            groups = [group for group in groups if group not in touching]
-            groups += [set(events).union(*touching)] if events else []
-        return [(sorted(group), self._infer(sorted(group))) for group in groups]
+        groups = _joined(everything if sampled else [events for events, _ in self._clues])
+        return [(members, self._infer(members)) for members in groups]
 
     @cached_property
     def odds(self) -> Sequence[tuple[float, ...]]:
@@ -124,7 +128,68 @@ class Posterior:
         )
 
 
+class SitePosterior(Posterior):
+    """It is asked only about sites, so it need not tell apart events that clear the same ones."""
+
+    def _infer(self, members: list[int]) -> Draws:
+        known = _aftermaths(self.prior, members)
+        return super()._infer(members) if known is None else known.given(self._causes(members))
+
+
 @lru_cache(maxsize=4096)
 def posterior(prior: Prior, evidence: Evidence) -> Posterior:
     """The posterior that agents and the window use."""
-    return Posterior(prior, evidence)
+    return SitePosterior(prior, evidence)
+
+
+def has_exact_odds(prior: Prior) -> bool:
+    """Whether `posterior` is exact, whatever is seen."""
+    return None not in _widest(prior)
+
+
+def require_exact_odds(prior: Prior) -> None:
+    """Whatever calls its result exact asks this first."""
+    if not has_exact_odds(prior):
+        raise LimitError(
+            f"overlapping events can clear over {2**MAX_EXACT_EVENTS:,} different sets of sites, "
+            "so this world's odds are sampled, and no figure can be exact."
+        )
+
+
+def posterior_work(prior: Prior) -> int:
+    """About the most that one `posterior` costs."""
+    return sum(
+        SAMPLING_WORK if each is None else 50 + 5 * each.fired.shape[1] + len(each.fired) // 2
+        for each in _widest(prior)
+    )
+
+
+@lru_cache(maxsize=16)
+def _widest(prior: Prior) -> list[Aftermaths | None]:
+    """Those of each cluster, if all its events are in doubt."""
+    overlaps = ([e for e in family.events if prior.events[e].chance] for family in prior.families)
+    return [_aftermaths(prior, members) for members in _joined(overlaps)]
+
+
+def _aftermaths(prior: Prior, members: Sequence[int]) -> Aftermaths | None:
+    events = _events(prior)
+    return aftermaths(tuple(events[event] for event in members))
+
+
+@lru_cache(maxsize=16)
+def _events(prior: Prior) -> list[tuple[float, int]]:
+    """Each event's chance, and the families that it clears."""
+    return [
+        (event.chance, mask_of(f for f, family in enumerate(prior.families) if e in family.events))
+        for e, event in enumerate(prior.events)
+    ]
+
+
+def _joined(overlaps: Iterable[Sequence[int]]) -> list[list[int]]:
+    """The groups that are left when those that share an event are joined."""
+    groups: list[set[int]] = []
+    for events in overlaps:
+        touching = [group for group in groups if group.intersection(events)]
+        groups = [group for group in groups if group not in touching]
+        groups += [set(events).union(*touching)] if events else []
+    return [sorted(group) for group in groups]

@@ -7,6 +7,7 @@ import pytest
 
 import simulator
 from simulator.uncertainty.causes import diagnose
+from simulator.uncertainty.inference import Posterior, has_exact_odds, posterior
 from simulator.uncertainty.samples import Samples
 from simulator.world.grid import grid_world
 from simulator.world.spec import EventSpec, WorldSpec
@@ -69,6 +70,19 @@ def test_many_overlapping_events_are_sampled_with_diagnostics():
         assert odds["wood"] == pytest.approx(weighted.cells[site]["wood"], abs=0.02)
     with pytest.raises(simulator.LimitError, match="overlapping"):
         simulator.infer(world, seen, method="exact")
+
+
+@pytest.mark.parametrize("events", [12, 24])
+def test_the_odds_of_sites_are_exact_while_events_clear_few_different_sets(events):
+    letters, rng = "abcefghi", random.Random(1)
+    storms = {f"e{n}": EventSpec(0.1, "".join(rng.sample(letters, 2))) for n in range(events)}
+    sites = {letter: {"wood": 0.9} for letter in letters}
+    prior = grid_world(WorldSpec(("A" + letters,), sites=sites, events=storms)).prior
+    evidence = (*((family, 0) for family in range(7)), (7, int(events < 16)))
+    found = posterior(prior, evidence)
+    assert has_exact_odds(prior) and [draws.effective for _, draws in found.clusters] == [None]
+    expected, tolerance = Posterior(prior, evidence).odds, 1e-12 if events < 16 else 0.02
+    assert np.array(found.odds) == pytest.approx(np.array(expected), abs=tolerance)
 
 
 def test_r_hat_exposes_chains_that_do_not_mix():
