@@ -61,7 +61,7 @@ def optimum_bound(world):
     """The exact search can prove that no policy passes a figure long before it finds the best."""
     model, bound = model_of(world), 1.0
     survey, looks = Survey(model.atlas, world.start, world.max_steps), model.first_looks()
-    search = Search(Chart(model, survey, list(facts_of(survey.in_play))), True, Work(PROOF_WORK))
+    search = Search(Chart(model, survey, list(facts_of(survey.in_play)), Work(PROOF_WORK)), True)
     cases = [(chance, model.focus(belief.cases)[0][0]) for chance, belief, _ in looks]
     with suppress(LimitError):
         for percent in range(99, 0, -1):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from simulator.agents.model import Model, Policy, Work
 from simulator.errors import LimitError
 from simulator.execution.evaluation import Progress
+from simulator.uncertainty.inference import require_exact_odds
 
 
 class Opening(NamedTuple):
@@ -32,6 +33,7 @@ class Openings:
         return self.found if self.found and self.found.cost <= most else None
 
     def _solve(self, work: Work) -> Opening:
+        require_exact_odds(self.model.world.prior)
         looks = self.model.first_looks()
         work.spend(50 * len(looks))
         beliefs = [belief for _, belief, _ in looks]

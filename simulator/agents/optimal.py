@@ -12,6 +12,7 @@ from simulator.execution.agent import Decision
 from simulator.execution.estimate import Estimate
 from simulator.execution.evaluation import Progress, unwatched
 from simulator.uncertainty.belief import Belief, prior_belief
+from simulator.uncertainty.inference import require_exact_odds
 from simulator.uncertainty.world import World
 
 MAX_WORK = 3_000_000
@@ -35,6 +36,7 @@ class Optimal(OptionTaker):
     """Where the first look can show very many things, each is solved only when it is met."""
 
     def __init__(self, setting: Setting, work: int = MAX_WORK) -> None:
+        require_exact_odds(setting.world.prior)
         model = model_of(setting.world)
         super().__init__(setting, openings(model).within(work, setting.progress))
         self.work, self.afresh = work, lru_cache(CACHED)(self._afresh)

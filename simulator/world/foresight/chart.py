@@ -8,10 +8,11 @@ from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
-from simulator.agents.model import Model
+from simulator.agents.model import Model, Work
 from simulator.errors import LimitError
 from simulator.planning.task import Plan, facts_of, mask_of
 from simulator.uncertainty.branching import MAX_BRANCHES
+from simulator.uncertainty.inference import posterior_work
 from simulator.uncertainty.prior import Evidence
 from simulator.uncertainty.world import Case
 from simulator.world.board import OPEN
@@ -37,11 +38,12 @@ class Trip(NamedTuple):
 
 
 class Chart:
-    def __init__(self, model: Model, survey: Survey, cells: Sequence[int]) -> None:
+    def __init__(self, model: Model, survey: Survey, cells: Sequence[int], work: Work) -> None:
         """`cells` are the points; `survey` is of any belief before those that will be asked."""
         if len(cells) > MAX_POINTS:
             raise LimitError(f"over {MAX_POINTS} cells are in play.")
         self.model, self.survey, self.cells, self.board = model, survey, cells, survey.board
+        self.work, self.inferred = work, set[Evidence]()
         self.width = width = len(cells)
         self.kinds = {kind: (2 + at) * width for at, kind in enumerate(survey.stocks.kinds)}
         self.all_planes = sum(1 << plane * width for plane in range(2 + len(self.kinds)))
@@ -171,6 +173,9 @@ class Chart:
 
     def _branches(self, point: int, evidence: Evidence) -> Iterator[tuple[float, int, Evidence]]:
         world, site = self.model.world, self.survey.sites[self.cells[point]]
+        if self.linked >> point & 1 and evidence not in self.inferred:
+            self.work.spend(posterior_work(world.prior))
+            self.inferred.add(evidence)
         for branch in world.branches(site, evidence):
             clues = self.model.gist(world.prior.learn(evidence, site, branch.values[0]))
             yield branch.chance, self._bits(branch.facts, 1 << point), clues

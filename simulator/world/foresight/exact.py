@@ -43,8 +43,8 @@ Children = list[tuple[float, Node | None, Verdict]]
 
 
 class Search:
-    def __init__(self, chart: Chart, limited: bool, work: Work) -> None:
-        self.chart, self.pace, self.work = chart, int(limited), work
+    def __init__(self, chart: Chart, limited: bool) -> None:
+        self.chart, self.pace = chart, int(limited)
         self.verdicts: dict[Node, list[Verdict]] = {}
         self.enough, self.reach = cache(self._enough), cache(self._reach)
 
@@ -62,7 +62,7 @@ class Search:
             return known
         trips, best, bound = self.chart.trips(node), None, 0.0
         weighed = [(*self.children(node[1], trip, left), trip) for trip in trips]
-        self.work.spend(8 + sum([len(trip.results) for trip in trips]))
+        self.chart.work.spend(8 + sum([len(trip.results) for trip in trips]))
         weighed.sort(key=lambda each: -each[0])
         for upper, children, trip in weighed:
             if upper <= floor or not upper:
@@ -141,7 +141,7 @@ class Search:
                 chance = self.enough(nearer, stock, evidence)
                 value += (chance - before) * PATIENCE ** (length + stock.overhead)
                 before = chance
-        self.work.spend(2)
+        self.chart.work.spend(2)
         return Verdict(value, FAR) if value else LOST
 
     def _enough(self, known: int, stock: Stock, evidence: Evidence) -> float:
@@ -149,7 +149,7 @@ class Search:
         chart = self.chart
         if stock.crafts is not None:
             return 1
-        self.work.spend(2)
+        self.chart.work.spend(2)
         for kind, after in stock.after.items():
             if blocks := known & chart.points << chart.kinds[kind]:
                 return self.enough((known ^ blocks & -blocks) & chart.keeps(after), after, evidence)
@@ -167,7 +167,7 @@ class Search:
         for length, within in self.chart.rings(cell):
             reach += reach[-1:] * (length + 1 - len(reach))
             reach[length] = (within | self.chart.linked) & self.chart.keeps(stock)
-        self.work.spend(len(reach) // 8 + self.chart.board.area // 20)
+        self.chart.work.spend(len(reach) // 8 + self.chart.board.area // 20)
         return reach
 
     def options(self, verdict: Verdict, left: int | None, explain: bool) -> list[Option]:
@@ -176,7 +176,7 @@ class Search:
             return []
         verdicts = [verdict]
         if explain:
-            self.work, left = Work(EXPLAINING_WORK), verdict.most if left is None else left
+            self.chart.work, left = Work(EXPLAINING_WORK), verdict.most if left is None else left
             with suppress(LimitError):
                 for trip in self.chart.trips(node):
                     if trip[:4] != (verdict.trip or ())[:4]:
@@ -210,7 +210,8 @@ class Sequel(NamedTuple):
         cell, known, stock, evidence = chart.node(belief.case)
         news = 0 if trip.kind else known & trip.spent * chart.all_planes & chart.keeps(stock)
         for result, child in zip(trip.results, self.verdict.children, strict=True):
-            if result[1:] == (cell, news, stock, evidence):
+            clues = result[4] if trip.kind else evidence  # a pick goes on whatever it showed
+            if result[1:] == (cell, news, stock, clues):
                 return self.search.options(child, belief.left, explain)
         return ()
 

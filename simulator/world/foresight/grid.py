@@ -14,7 +14,8 @@ from simulator.world.foresight.exact import Search, Start
 from simulator.world.foresight.survey import Atlas, Survey, cells_of
 from simulator.world.grid import GridWorld
 
-FEW_AT_FIRST, FEW_LATER = 18, 12  # unseen sites in play, for which exact search may be affordable
+FEW_AT_FIRST = 18  # unseen sites in play, for which exact search may be affordable
+FEW_LATER = (12, 12, 8, 7)  # the same in the time of a step, by the picks still to make
 MAX_UNSEEN = 40  # past this it is not even tried
 
 
@@ -27,7 +28,8 @@ class GridModel(Model):
 
     def seems_small(self, belief: Belief, opening: bool) -> bool:
         survey = Survey(self.atlas, belief.case, belief.left)
-        most = FEW_AT_FIRST if opening else FEW_LATER
+        picks = min(sum(survey.stock.wanted.values()), len(FEW_LATER) - 1)
+        most = FEW_AT_FIRST if opening else FEW_LATER[picks]
         return (survey.in_play & survey.hidden).bit_count() <= most
 
     def solve(self, beliefs: Sequence[Belief], work: Work) -> Policy:
@@ -38,7 +40,7 @@ class GridModel(Model):
             raise LimitError(f"over {MAX_UNSEEN} unseen sites are in play.")
         if not unseen:
             return Tours({case: self._tour(case, left, work) for case in cases}, self)
-        search = Search(Chart(self, survey, list(facts_of(survey.in_play))), left is not None, work)
+        search = Search(Chart(self, survey, list(facts_of(survey.in_play)), work), left is not None)
         return Start(search, {case: search.root(case, left) for case in cases})
 
     def scout(self, belief: Belief, rest: Plan, seed: int) -> Sequence[Option]:

@@ -6,12 +6,13 @@ from simulator.agents.model import Option
 from simulator.planning.planner import Budget
 from simulator.planning.task import Plan, facts_of
 from simulator.world.foresight.rehearsal import SAMPLES, Outcome, Rehearsal
-from simulator.world.foresight.routes import Beam, Route, Weights
+from simulator.world.foresight.routes import Beam, Route, Sites, Weights
 from simulator.world.foresight.survey import Survey
 from simulator.world.scene import cell_of
 
 MAX_RADIUS = 3  # a block seen from farther away is hardly worth the detour
 PLANNING_WORK = 30_000
+FIRST_WORK, REVISING_WORK = 20_000, 6_000  # of a beam: with no route in hand, and with one
 MAX_SITES, MAPPED_CELLS = 120, 2**20  # of each kind; each site takes a distance to every cell
 
 
@@ -21,16 +22,19 @@ def scout(survey: Survey, rest: Plan, seed: int) -> list[Option]:
     if sure := task.guided_search(survey.case.state, Budget(survey.left, work=PLANNING_WORK)).plan:
         return [Option(sure, 1.0, "fetch what it has seen")]
     rehearsal, outcomes = Rehearsal(survey, seed), dict[Route, Outcome]()
+    weights = _weights(rehearsal)
+    sites = Sites(survey, weights)
 
     def rehearse(weights: Weights, terrain: int, radius: int) -> None:
-        for route in Beam(survey, weights, terrain, radius).routes():
+        for route in Beam(sites, weights, terrain, radius).routes(
+            REVISING_WORK if rest else FIRST_WORK
+        ):
             outcomes[route] = outcomes.get(route) or rehearsal.run(route)
 
     hopeful, radius = survey.firm | survey.doubtful, min(survey.sight, MAX_RADIUS)
     moves = (survey.board.number(cell_of(each[6:-1])) for each in rest if each.startswith("(move"))
     if len(kept := (survey.here, *moves)) > 1 and all(hopeful >> cell & 1 for cell in kept):
         outcomes[kept] = rehearsal.run(kept)
-    weights = _weights(rehearsal)
     rehearse(weights, hopeful, radius)
     if radius > 1:
         rehearse(weights, hopeful, radius - 1)

@@ -1,7 +1,7 @@
 """A grid belief, as sets of cells. A set has one bit a cell."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from simulator.planning.task import facts_of, mask_of
 from simulator.uncertainty.world import Case
@@ -35,6 +35,11 @@ class Atlas:
             for fact in (facts if chance else ())
         )
         self.maybe = {kind: board.plane(possible, kind) for kind in self.stocks.kinds}
+        self.around = lru_cache(2**13)(self._around)
+
+    def _around(self, cell: int, distance: int) -> int:
+        board = self.world.task.board
+        return board.plane(board.around(cell, distance), OPEN)
 
 
 class Survey:
@@ -65,8 +70,7 @@ class Survey:
         return 0 if self.home is None else self.field(cell)[self.home]
 
     def around(self, cell: int, distance: int | None = None) -> int:
-        facts = self.board.around(cell, self.sight if distance is None else distance)
-        return self.board.plane(facts, OPEN)
+        return self.atlas.around(cell, self.sight if distance is None else distance)
 
     def spread(self, cells: int) -> int:
         """The neighbours of some cells."""
