@@ -6,7 +6,7 @@ from functools import lru_cache
 from simulator.agents.determiniser import DISCOUNT
 from simulator.agents.ff_replan import FFReplan
 from simulator.agents.graph import Graph
-from simulator.agents.model import NEVER, Cases, Work, model_of
+from simulator.agents.model import NEVER, Cases, Work, model_of, surely_after
 from simulator.agents.setting import Setting
 from simulator.execution.agent import Decision
 from simulator.uncertainty.belief import Belief
@@ -37,8 +37,8 @@ class Envelope(ABC):
         return Decision(candidates[0][0], graph, (), replanned, reason, candidates)
 
     def _policy(self, cases: Cases, left: int | None) -> Graph:
-        graph, work = Graph(self.model, DISCOUNT, self.plans.distance), Work(NEVER)
-        root = graph.node(cases)
+        graph = Graph(self.model, DISCOUNT, lambda tip: surely_after(self.plans.distance(tip)))
+        root, work = graph.node(cases), Work(NEVER)
         graph.solve(left, work)
         for _ in range(self.rounds):
             if len(graph.cases) > self.nodes or not self.grow(

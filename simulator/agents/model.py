@@ -19,6 +19,7 @@ from simulator.uncertainty.world import EVERYTHING, Case, World
 
 Cases = tuple[tuple[Case, float], ...]  # a belief without its clock
 Successors = Sequence[tuple[float, Cases]]
+Outlook = Sequence[tuple[int, float]]  # numbers of steps, each with the chance of winning just then
 
 GOAL: Cases = ()
 NEVER = 10**9  # steps
@@ -156,6 +157,10 @@ class Foresighted(Protocol):
 @lru_cache(maxsize=4)
 def model_of(world: World) -> Model:
     return world.model() if isinstance(world, Foresighted) else Model(world)
+
+
+def surely_after(steps: int) -> Outlook:
+    return [(steps, 1.0)] if steps < NEVER else []
 
 
 def later(left: int | None, steps: int = 1) -> int | None:
