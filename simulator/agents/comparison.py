@@ -1,8 +1,8 @@
 """A race: agents on the same samples, beside the optimum and the ceiling."""
 
 import time
-from collections.abc import Callable, Hashable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from math import sqrt
 from typing import Any, NamedTuple
@@ -10,14 +10,13 @@ from typing import Any, NamedTuple
 from numpy.typing import NDArray
 
 from simulator.agents.fixed import THESIS_SAMPLES
+from simulator.agents.runner import Runner
 from simulator.agents.table import AGENTS, check_name, make_agent
 from simulator.errors import InputError, LimitError
-from simulator.execution.agent import Agent, Decision
 from simulator.execution.ceiling import ceiling
 from simulator.execution.estimate import Z95, Estimate
-from simulator.execution.evaluation import Progress, Runs, agent_exactly, agent_runs, unwatched
+from simulator.execution.evaluation import Progress, Runs, unwatched
 from simulator.planning.planner import Planner
-from simulator.uncertainty.belief import Belief
 from simulator.uncertainty.samples import Samples
 from simulator.uncertainty.world import EVERYTHING, World
 
@@ -25,6 +24,8 @@ EPISODES, MAX_EPISODES = 200, 100_000
 EXACT_SITUATIONS = 3_000  # that scoring exactly may visit, or four times what sampling met
 QUICK_SITUATIONS = 40_000  # the same for an agent that only looks its decisions up
 TICKS = 1000  # of progress, for each agent
+
+Stage = Callable[[str], AbstractContextManager[Progress]]  # by its title
 
 
 class Mean(NamedTuple):
@@ -70,23 +71,6 @@ class Comparison:
     first: int  # the number of the first sample
 
 
-class Stopwatch:
-    """Times an agent, and spares it a decision that it has made before."""
-
-    def __init__(self, agent: Agent, tick: Callable[[int], None]) -> None:
-        self.agent, self.tick, self.seconds = agent, tick, 0.0
-        self.decisions: dict[tuple[Belief, Hashable], Decision] = {}
-
-    def act(self, belief: Belief, memory: Hashable) -> Decision:
-        if (decision := self.decisions.get((belief, memory))) is None:
-            started = time.thread_time()
-            decision = self.agent.act(belief, memory)
-            self.seconds += time.thread_time() - started
-            self.decisions[belief, memory] = decision._replace(candidates=(), ahead=())
-            self.tick(len(self.decisions))
-        return decision
-
-
 def compare(
     world: World,
     names: Sequence[str],
@@ -96,10 +80,13 @@ def compare(
     planner: Planner | None = None,
     on_fail: str = "replan",
     progress: Progress = unwatched,
+    stage: Stage = lambda title: nullcontext(unwatched),
 ) -> Comparison:
     """Each agent runs in the same `episodes` samples, and is then scored exactly if that is cheap.
 
     The samples start after those on which `thesis` chooses its plan, if it takes part.
+    `progress` is of the whole, and only rough: what a stage costs is not known before it runs.
+    Each stage reports its own to `stage`, in step with its work.
     """
     from simulator.agents.optimal import optimum
 
@@ -112,59 +99,65 @@ def compare(
         check_name(name)
     samples = Samples(world, episodes, seed, first=THESIS_SAMPLES * ("thesis" in names))
 
-    def stage(place: float, share: float) -> Progress:
-        return lambda done, total: progress(
-            int(TICKS * (place + share * done / max(total, 1))), TICKS * (len(names) + 1)
-        )
+    @contextmanager
+    def part(title: str, place: float, share: float) -> Iterator[Progress]:
+        def report(done: int, total: int) -> None:
+            progress(int(TICKS * (place + share * done / max(total, 1))), TICKS * (len(names) + 1))
+            own(done, total)
+
+        with stage(title) as own:
+            yield report
 
     entrants, refusals = [], {}
     for place, name in enumerate(names):
         try:
             started = time.thread_time()
-            agent = make_agent(
-                name,
-                world,
-                seed=seed,
-                planner=planner,
-                on_fail=on_fail,
-                progress=stage(place, 0.3),
-                explain=False,
-            )
+            with part(f"Preparing {name}", place, 0.2) as report:
+                agent = make_agent(
+                    name,
+                    world,
+                    seed=seed,
+                    planner=planner,
+                    on_fail=on_fail,
+                    progress=report,
+                    explain=False,
+                )
             preparation = time.thread_time() - started
-            entrants.append(_race(name, agent, preparation, samples, stage(place + 0.3, 0.7)))
+            runner = Runner(agent, agent.world if name in AGENTS else world)  # type: ignore[attr-defined]
+            with part(f"Running {name}", place + 0.2, 0.6) as report:
+                runs = runner.sampled(samples, report)
+            entrant = _sampled(name, runner, preparation, runs)
+            with part(f"Trying to score {name} exactly", place + 0.8, 0.2) as report:
+                entrants.append(_sharpened(entrant, runner, report))
         except LimitError as error:
             refusals[name] = str(error)
     if not entrants:
         raise LimitError(refusals[names[0]])
     entrants[1:] = [replace(each, difference=_lead(each, entrants[0])) for each in entrants[1:]]
-    best, most = optimum(world, stage(len(names), 0.5)), None
-    with suppress(LimitError):
-        most = ceiling(world, seed, stage(len(names) + 0.5, 0.5))
+    with part("Trying for the optimum", len(names), 0.5) as report:
+        best, most = optimum(world, report), None
+    with part("Finding the ceiling", len(names) + 0.5, 0.5) as report, suppress(LimitError):
+        most = ceiling(world, seed, report)
     if best is None and world.view(world.certain) == EVERYTHING:
         best = most  # such an agent sees as much as the ceiling's
     return Comparison(entrants, refusals, best, most, episodes, samples.first)
 
 
-def _race(
-    name: str, agent: Agent, preparation: float, samples: Samples, progress: Progress
-) -> Entrant:
-    world = agent.world if name in AGENTS else samples.world  # type: ignore[attr-defined]
-    timed = Stopwatch(agent, lambda made: progress(made, made + 5 * samples.count))
-    runs = agent_runs(timed, samples, world)
-    seconds = timed.seconds / max(len(timed.decisions), 1)
-    success = runs.rate
+def _sampled(name: str, runner: Runner, preparation: float, runs: Runs) -> Entrant:
     steps, replans = (Mean.of(each[runs.success]) for each in (runs.steps, runs.replans))
-    work = max(EXACT_SITUATIONS, 4 * len(timed.decisions))
-    if proven := getattr(agent, "proven", None):
-        work = max(work, QUICK_SITUATIONS)
-    try:
-        exact = agent_exactly(timed, world, work)
-        success = Estimate.exactly(exact.success)
-        steps, replans = Mean.exactly(exact.steps), Mean.exactly(exact.replans)
-    except LimitError:
-        success = proven or success
-    curve = getattr(agent, "curve", ()) if name in AGENTS else ()
-    return Entrant(name, success, steps, replans, seconds, preparation, runs, curve)
+    seconds = runner.seconds / max(len(runner.decisions), 1)
+    curve = getattr(runner.agent, "curve", ()) if name in AGENTS else ()
+    return Entrant(name, runs.rate, steps, replans, seconds, preparation, runs, curve)
+
+
+def _sharpened(entrant: Entrant, runner: Runner, progress: Progress) -> Entrant:
+    """With those exact figures that are affordable."""
+    proven = getattr(runner.agent, "proven", None)
+    exact = runner.exactly(QUICK_SITUATIONS if proven else EXACT_SITUATIONS, progress)
+    if exact is None:
+        return replace(entrant, success=proven or entrant.success)
+    steps, replans = Mean.exactly(exact.steps), Mean.exactly(exact.replans)
+    return replace(entrant, success=Estimate.exactly(exact.success), steps=steps, replans=replans)
 
 
 def _lead(entrant: Entrant, other: Entrant) -> Mean:

@@ -42,16 +42,15 @@ def compare(options: Namespace) -> int:
     from simulator.agents import comparison
 
     world, planner = shared.world_from(options), shared.planner_from(options)
-    with progress_bar("Comparing") as progress:
-        race = comparison.compare(
-            world,
-            [name.strip() for name in options.agents.split(",") if name.strip()],
-            episodes=options.episodes,
-            seed=options.seed,
-            planner=planner,
-            on_fail=options.on_fail,
-            progress=progress,
-        )
+    race = comparison.compare(
+        world,
+        [name.strip() for name in options.agents.split(",") if name.strip()],
+        episodes=options.episodes,
+        seed=options.seed,
+        planner=planner,
+        on_fail=options.on_fail,
+        stage=progress_bar,
+    )
     for name, reason in race.refusals.items():
         note(f"{name} is left out: {reason}")
     if options.json:

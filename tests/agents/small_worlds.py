@@ -1,5 +1,6 @@
 """Small worlds of every sort, for tests of agents."""
 
+from itertools import combinations
 from random import Random
 
 from simulator.world.loading import load_world
@@ -27,6 +28,17 @@ DOORS = """
     :effect (and (not (at ?from)) (at ?to) (when (trap ?to) (hurt))))
   (:action knock :parameters (?from ?to) :precondition (and (at ?from) (door ?from ?to) (trap ?to))
     :effect (knocked)))
+"""
+
+FERRIES = """
+(define (domain ferries)
+  (:predicates (at ?port) (line ?from ?to) (crate ?port) (laden))
+  (:action sail :parameters (?from ?to) :precondition (and (at ?from) (line ?from ?to))
+    :effect (and (not (at ?from)) (at ?to)))
+  (:action load :parameters (?port) :precondition (and (at ?port) (crate ?port))
+    :effect (and (laden) (not (crate ?port))))
+  (:action unload :parameters (?port) :precondition (and (at ?port) (laden))
+    :effect (and (not (laden)) (crate ?port))))
 """
 
 
@@ -104,3 +116,29 @@ def random_doors(folder, seed, max_steps):
     init += [f"(probabilistic {random.choice([0.5, 0.8])} (open r{room}))" for room in (1, 3)]
     init.append(f"(probabilistic 0.3 (trap r1) 0.3 (trap r{random.choice([2, 3])}))")
     return pddl_world(folder, DOORS, names, init, "(at r4)", max_steps)
+
+
+def ferries(folder, rows, columns, max_steps=None, crate="(crate p0-1)"):
+    """A hidden :init. Each line between neighbouring ports may not run, and none ever changes."""
+    ports = {f"p{r}-{c}": (r, c) for r in range(rows) for c in range(columns)}
+    init = [
+        f"(probabilistic 0.75 (and (line {a} {b}) (line {b} {a})))"
+        for (a, here), (b, there) in combinations(ports.items(), 2)
+        if abs(here[0] - there[0]) + abs(here[1] - there[1]) == 1
+    ]
+    goal = f"(crate p{rows - 1}-0)"
+    return pddl_world(folder, FERRIES, ports, ["(at p0-0)", crate, *init], goal, max_steps)
+
+
+def storms(letters, events, reach):
+    """Two rows of logs, and events that each clear some letters."""
+    random = Random(0)
+    return WorldSpec(
+        rows=("A" + letters, "." + letters),
+        sites={letter: {"wood": 0.9} for letter in letters},
+        events={
+            f"e{n}": EventSpec(0.1, "".join(random.sample(letters, reach))) for n in range(events)
+        },
+        goal={"plank": 1},
+        max_steps=5,
+    )

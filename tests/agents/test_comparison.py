@@ -2,17 +2,21 @@ import json
 import pickle
 import re
 import sys
+from contextlib import nullcontext
+from types import SimpleNamespace
 
 import pytest
 
-from simulator.agents import comparison
+from simulator.agents import runner
 from simulator.agents.comparison import compare
 from simulator.cli.main import main
-from simulator.errors import InputError
+from simulator.errors import InputError, LimitError
+from simulator.execution.agent import Decision
+from simulator.execution.evaluation import unwatched
 from simulator.world.generators import generate
 from simulator.world.grid import grid_world
 from simulator.world.loading import load_world
-from tests.agents.small_worlds import triangle
+from tests.agents.small_worlds import storms, triangle
 from tests.support import ROOT
 
 
@@ -51,15 +55,53 @@ def test_sampled_figures_agree_with_the_exact_ones(monkeypatch):
     exact = compare(world, names).entrants[1]
 
     def too_large(*arguments):
-        raise comparison.LimitError("too large")
+        raise LimitError("too large")
 
-    monkeypatch.setattr(comparison, "agent_exactly", too_large)
+    monkeypatch.setattr(runner, "agent_exactly", too_large)
     race = pickle.loads(pickle.dumps(compare(world, names, episodes=2000)))
     assert exact.success.exact and not race.entrants[1].success.exact
     for name in ("success", "steps", "replans", "difference"):
         sampled = getattr(race.entrants[1], name)
         width = sampled.high - sampled.low  # about four standard errors
         assert abs(sampled.value - getattr(exact, name).value) < width < sampled.high / 5 + 0.1
+
+
+def test_exact_scoring_is_not_tried_where_the_samples_show_that_it_would_fail(monkeypatch):
+    monkeypatch.setattr(runner, "agent_exactly", lambda *_: pytest.fail("it was tried"))
+    world = grid_world(generate("open field", 12, 12, 60, 0, planks=6, max_steps=60))
+    assert not compare(world, ["ff-replan"], episodes=30).entrants[0].success.exact
+
+
+@pytest.mark.parametrize("episodes", [1, 2, 5])
+def test_a_few_episodes_do_not_rule_out_an_exact_figure(episodes):
+    assert (
+        compare(load_world("workshop"), ["ff-replan"], episodes=episodes).entrants[0].success.exact
+    )
+
+
+def test_an_agent_is_not_scored_exactly_on_sampled_odds():
+    world = grid_world(storms("abcefghijklmnopqrstu", 50, 2))
+    idle = runner.Runner(SimpleNamespace(act=lambda *_: Decision(None)), world)
+    assert idle.exactly(1000, unwatched) is None
+
+
+def test_each_stage_reports_its_own_progress_and_the_runs_count_episodes():
+    stages, whole = {}, []
+
+    def stage(title):
+        reports = stages[title] = []
+        return nullcontext(lambda done, total: reports.append((done, total)))
+
+    compare(
+        load_world("two-groves"),
+        ["ff-replan"],
+        episodes=80,
+        progress=lambda done, total: whole.append(done / total),
+        stage=stage,
+    )
+    assert [done for done, _ in dict.fromkeys(stages["Running ff-replan"])] == [*range(0, 81, 2)]
+    assert {total for _, total in stages["Running ff-replan"]} == {80}
+    assert whole == sorted(whole) and whole[-1] <= 1
 
 
 def test_random_effects_have_no_ceiling(tmp_path):

@@ -9,12 +9,15 @@ import pytest
 
 from simulator import api
 from simulator.agents.determiniser import DISCOUNT
+from simulator.agents.model import model_of
 from simulator.agents.optimal import optimum
 from simulator.agents.table import AGENTS, make_agent
 from simulator.execution.agent import Ending
 from simulator.execution.evaluation import agent_exactly, agent_runs
 from simulator.execution.simulation import Simulation
+from simulator.uncertainty.belief import prior_belief
 from simulator.uncertainty.samples import Samples
+from simulator.world.foresight.routes import Beam
 from simulator.world.generators import generate
 from simulator.world.grid import grid_world
 from simulator.world.loading import load_world
@@ -178,6 +181,20 @@ def test_auto_beats_hope_where_nothing_exact_is_affordable():
         for n, a in everyone(world, ["auto", "ff-replan"]).items()
     }
     assert wins["auto"] > wins["ff-replan"]
+
+
+def test_auto_revises_a_route_with_less_work_than_it_took_to_find(monkeypatch):
+    works, routes = [], Beam.routes
+    monkeypatch.setattr(Beam, "routes", lambda beam, work: works.append(work) or routes(beam, work))
+    world = grid_world(generate("open field", 16, 16, 40, 1, planks=4, max_steps=60))
+    assert Simulation(world).run(make_agent("auto", world)).success
+    assert works[0] > 3 * works[1]
+
+
+@pytest.mark.parametrize(("planks", "small"), [(1, True), (3, False)])
+def test_a_step_tries_exact_search_on_fewer_sites_when_more_picks_remain(planks, small):
+    world = grid_world(generate("open field", 8, 8, 10, 0, planks=planks, max_steps=40))
+    assert model_of(world).seems_small(prior_belief(world), False) is small
 
 
 def test_auto_plans_for_bad_luck_in_a_triangle_too_large_to_solve(tmp_path):

@@ -2,17 +2,22 @@ from dataclasses import replace
 
 import pytest
 
-from simulator.agents.model import Model
+from simulator.agents.model import Model, Work, model_of
 from simulator.agents.opening import Openings
 from simulator.agents.optimal import optimum
 from simulator.agents.table import make_agent
 from simulator.errors import InputError, LimitError
-from simulator.execution.evaluation import agent_exactly
+from simulator.execution.ceiling import exact_ceiling
+from simulator.execution.evaluation import agent_exactly, agent_runs
+from simulator.execution.simulation import Simulation
+from simulator.uncertainty.belief import prior_belief
+from simulator.uncertainty.inference import SAMPLING_WORK
+from simulator.uncertainty.samples import Samples
 from simulator.world.generators import generate
 from simulator.world.grid import grid_world
 from simulator.world.loading import load_world, pddlgym_folder
 from tests.agents.brute_optimum import grid_optimum, task_optimum
-from tests.agents.small_worlds import random_doors, random_roads, random_spec
+from tests.agents.small_worlds import ferries, random_doors, random_roads, random_spec, storms
 from tests.support import ANSWERS, needs
 
 
@@ -72,6 +77,23 @@ def test_it_equals_brute_force_with_no_grid(tmp_path, make, limit):
         assert performance("optimal", world) == pytest.approx(expected, abs=1e-5)
 
 
+@pytest.mark.parametrize("limit", [5, 7, None])
+@pytest.mark.parametrize(
+    "crate", ["(crate p0-1)", "(probabilistic 0.5 (crate p0-1) 0.3 (crate p1-1))"]
+)
+def test_it_equals_brute_force_where_some_sites_never_change(tmp_path, crate, limit):
+    world = ferries(tmp_path, 2, 2, limit, crate)
+    assert performance("optimal", world) == pytest.approx(
+        task_optimum(world, limit or 16), abs=1e-5
+    )
+
+
+def test_twelve_hidden_lines_are_solved_with_little_work(tmp_path):
+    world = ferries(tmp_path, 3, 3)
+    proven = make_agent("optimal", world, work=300_000).proven
+    assert proven.value == pytest.approx(exact_ceiling(world).value, abs=1e-6)  # no try is fatal
+
+
 @needs("pddlgym")
 @pytest.mark.parametrize(
     "goal",
@@ -116,3 +138,26 @@ def test_a_large_world_is_refused_before_any_search():
 def test_work_past_the_limit_is_refused():
     with pytest.raises(LimitError, match="too large"):
         make_agent("optimal", load_world("workshop"), work=1000)
+
+
+def test_many_events_on_few_letters_are_solved_exactly():
+    world = grid_world(storms("abcefg", 20, 2))
+    runs = agent_runs(agent := make_agent("optimal", world), Samples(world, 20_000), agent.world)
+    assert abs(runs.rate.value - agent.proven.value) < runs.rate.high - runs.rate.low
+    assert not runs.replans.any()
+
+
+def test_sampled_odds_give_no_optimum_but_auto_still_acts():
+    world = grid_world(storms("abcefghijklmnopqrstu", 50, 2))
+    with pytest.raises(LimitError, match="odds are sampled"):
+        make_agent("optimal", world)
+    auto = make_agent("auto", world)
+    assert optimum(world) is None and auto.proven is None
+    assert Simulation(world).run(auto).steps
+
+
+def test_inference_counts_as_work():
+    world, work = grid_world(storms("abcefghijklmnopqrstu", 50, 2)), Work(SAMPLING_WORK - 1)
+    with pytest.raises(LimitError, match="units of work"):
+        model_of(world).solve([prior_belief(world)], work)
+    assert SAMPLING_WORK <= work.spent < SAMPLING_WORK + 1000  # it stopped at the first posterior
