@@ -21,7 +21,7 @@ from simulator.uncertainty.samples import Samples
 from simulator.uncertainty.world import EVERYTHING, World
 
 EPISODES, MAX_EPISODES = 200, 100_000
-EXACT_SITUATIONS = 3_000  # that scoring exactly may visit, or four times what sampling met
+EXACT_SITUATIONS = 3_000  # that scoring exactly may visit, unless sampling met nearly all
 QUICK_SITUATIONS = 40_000  # the same for an agent that only looks its decisions up
 TICKS = 1000  # of progress, for each agent
 

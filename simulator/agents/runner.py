@@ -16,6 +16,7 @@ from simulator.uncertainty.samples import Row, Samples
 from simulator.uncertainty.world import World
 
 BATCHES = 40
+NEARLY_ALL = 1.25  # the situations thought to exist, over those met
 
 Situation = tuple[Belief, Hashable]  # with the agent's memory
 
@@ -45,10 +46,12 @@ class Runner:
         return Runs.of(self._leaves(samples, progress), samples.count)
 
     def exactly(self, situations: int, progress: Progress) -> Performance | None:
-        """None past so many situations, or past four times those that sampling met if more."""
-        most = max(situations, 4 * len(self.decisions))
-        if self.likely_situations() > most or not has_exact_odds(self.world.prior):
+        """None past so many situations, unless sampling seems to have met most of them."""
+        met = len(self.decisions)
+        cheap = self.likely_situations() <= max(situations, NEARLY_ALL * met)
+        if not cheap or not has_exact_odds(self.world.prior):
             return None
+        most = max(situations, 4 * met)
         self._met, self._tick = set(), lambda: progress(len(self._met), most)
         try:
             return agent_exactly(self, self.world, most)

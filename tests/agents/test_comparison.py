@@ -150,3 +150,11 @@ def test_a_faulty_agent_gets_a_plain_message(own_modules, answer, message):
     )
     with pytest.raises(InputError, match=message):
         compare(load_world("ford"), ["faulty:Agent"])
+
+
+@pytest.mark.parametrize(("once", "tried"), [(20, True), (100, False)])
+def test_past_its_allowance_exact_scoring_needs_nearly_all_situations_met(once, tried):
+    idle = runner.Runner(SimpleNamespace(act=lambda *_: Decision(None)), load_world("ford"))
+    idle.batches, idle.meetings = 40, dict(enumerate([1] * once + [2] * 50))
+    idle.decisions = dict.fromkeys(idle.meetings)
+    assert (idle.exactly(10, unwatched) is not None) is tried

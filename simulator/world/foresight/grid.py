@@ -15,7 +15,7 @@ from simulator.world.foresight.survey import Atlas, Survey, cells_of
 from simulator.world.grid import GridWorld
 
 FEW_AT_FIRST = 18  # unseen sites in play, for which exact search may be affordable
-FEW_LATER = (12, 12, 8, 7)  # the same in the time of a step, by the picks still to make
+FEW_LATER = (12, 12, 12, 8)  # the same in the time of a step, by the picks still to make
 MAX_UNSEEN = 40  # past this it is not even tried
 
 
