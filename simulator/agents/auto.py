@@ -22,7 +22,7 @@ from simulator.planning.ground import GroundTask
 from simulator.planning.task import Plan, Task
 from simulator.uncertainty.belief import Belief, prior_belief
 
-OPENING_WORK, STEP_WORK = 2_000_000, 60_000
+OPENING_WORK = 2_000_000
 
 
 class Delegated(NamedTuple):
@@ -34,14 +34,14 @@ class Delegated(NamedTuple):
 
 class Auto(OptionTaker):
     def __init__(
-        self, setting: Setting, opening: int = OPENING_WORK, step: int = STEP_WORK
+        self, setting: Setting, opening: int = OPENING_WORK, step: int | None = None
     ) -> None:
         model = model_of(setting.world)
         small = model.seems_small(prior_belief(setting.world), True)
         super().__init__(
             setting, openings(model).within(opening, setting.progress) if small else None
         )
-        self.seed, self.step_work = setting.seed, step
+        self.seed, self.step_work = setting.seed, model.step_work if step is None else step
         self.seedless = bool(self.opening) or isinstance(model.task, GroundTask)  # scouting draws
         self.search = ForwardSearch(setting, rounds=40, nodes=400)
         self.exactly, self.scout = lru_cache(CACHED)(self._exactly), lru_cache(CACHED)(self._scout)

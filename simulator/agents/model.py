@@ -60,6 +60,8 @@ class Work:
 
 
 class Model:
+    step_work = 60_000  # worth spending on an exact search in the course of a run
+
     def __init__(self, world: World) -> None:
         # With no sight, even an idle action can tell something, so nothing may be merged.
         self.world = world.coarse() if world.sighted else world

@@ -21,6 +21,7 @@ MAX_UNSEEN = 40  # past this it is not even tried
 
 class GridModel(Model):
     world: GridWorld
+    step_work = 20_000  # scouting does as well where this is too little
 
     @cached_property
     def atlas(self) -> Atlas:
