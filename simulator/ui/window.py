@@ -31,6 +31,8 @@ def connect() -> None:
 
 
 def open_window(size: tuple[int, int] | None = None) -> pygame.Window:
+    if pygame.display.get_driver() == "x11":  # shared memory is far quicker than software OpenGL
+        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
     across, down = pygame.display.get_desktop_sizes()[0]
     factor = max(1, down / 1200)  # on a dense screen that the system does not scale
     size = size or (
