@@ -56,6 +56,7 @@ class Document:
     saved: Source | None  # what the file holds, or the untouched new world
     path: Path | None = None
     original: str = ""  # the file's text, whose comments a save keeps
+    opened: tuple[str, str | None] | None = None  # what `open` needs for a problem of any domain
 
     @classmethod
     def new(cls, spec: WorldSpec) -> Self:
@@ -70,11 +71,16 @@ class Document:
             return cls(History(spec), spec, path, text)
         world = load_world(name, domain=domain)
         assert isinstance(world, MinecraftWorld | PddlWorld)
-        source = world.problem if isinstance(world, MinecraftWorld) else world
-        return cls(History(source), source, path, read_text(path))
+        if isinstance(world, MinecraftWorld):
+            return cls(History(world.problem), world.problem, path, read_text(path))
+        problem = str(path.resolve() if path == Path(name) else name)
+        opened = (problem, str(Path(domain).resolve()) if domain else None)
+        return cls(History(world), world, path, read_text(path), opened)
 
     @classmethod
     def recovered(cls, draft: Draft) -> Self:
+        if draft.reopen:
+            return cls.open(*draft.reopen)
         source: Source
         if draft.suffix == ".toml":
             source = read_spec(draft.text, Path(f"{draft.name}.toml"), finished=False)
@@ -82,7 +88,8 @@ class Document:
         else:
             domain = read_domain(read_text(pddlgym_folder() / "minecraft.pddl"))
             source = read_problem(draft.text, domain)
-        return cls(History(source), None, Path(draft.path) if draft.path else None, draft.original)
+        saved, path = None if draft.dirty else source, Path(draft.path) if draft.path else None
+        return cls(History(source), saved, path, draft.original)
 
     @property
     def source(self) -> Source:
@@ -122,7 +129,9 @@ class Document:
 
     def draft(self) -> Draft:
         path = str(self.path.resolve()) if self.path else None
-        return Draft(self.name, self.suffix, self.text(), path, self.original)
+        return Draft(
+            self.name, self.suffix, self.text(), path, self.original, self.dirty, self.opened
+        )
 
     def changed_on_disk(self) -> bool:
         """Whether another program has written the file since it was opened or saved."""

@@ -15,6 +15,9 @@ class Pin:
 
 
 class Pins(dict[Plan, Pin]):
+    def __init__(self) -> None:
+        self.safe: set[Plan] = set()  # those that need no saving, such as the ones in a file
+
     def add(self, plan: Plan, title: str = "") -> None:
         """Titles stay distinct."""
         title = title or (self[plan].title if plan in self else "")
@@ -30,10 +33,10 @@ class Pins(dict[Plan, Pin]):
 
     def fitting(self, task: Task) -> list[Plan]:
         """Those that name only cells and items that the world has. The rest wait for an undo."""
-        return [plan for plan in self if _fits(plan, task)]
+        return [plan for plan in self if fits(plan, task)]
 
 
-def _fits(plan: Plan, task: Task) -> bool:
+def fits(plan: Plan, task: Task) -> bool:
     try:
         for action in set(plan):
             task.spell(action[1:-1].split())

@@ -11,6 +11,8 @@ from typing import Any
 from simulator.errors import InputError
 from simulator.execution.agent import OnFail
 from simulator.execution.evaluation import Runs
+from simulator.files import write_atomically
+from simulator.pddl.plans import plan_text
 from simulator.planning.task import Plan
 from simulator.robust.likeliest import Likeliest
 from simulator.robust.scores import Weights
@@ -21,12 +23,14 @@ from simulator.session.jobs import Jobs
 from simulator.session.playback import Playback
 from simulator.session.run import Run
 from simulator.session.settings import MODEL_FREE, Settings
-from simulator.session.storage import Storage
+from simulator.session.sketch import Sketch
+from simulator.session.storage import Draft, KeptPlan, Storage
 from simulator.session.work import stress_job
 from simulator.uncertainty.world import World
 from simulator.world.spec import Cell
 
-DRAFT_DELAY = 1.0  # seconds from an edit to the copy that survives a crash
+DRAFT_DELAY = 1.0  # seconds from a change to the copy that survives a crash
+UNFINISHED = "Unfinished"
 
 
 @dataclass
@@ -60,7 +64,9 @@ class Session:
         self.analysis = Analysis(self.jobs, world, self.settings)
         self.analysis.cancel()
         self._choice: tuple[Plan, bool] | None = None  # a plan, and whether it is the hedged one
-        self._unkept: float | None = 0 if document.dirty else None
+        self.sketch: Sketch | None = None  # the plan that is being made by hand
+        self._kept: object = None  # the work that the last draft held
+        self._unkept = 0.0  # seconds for which there has been more
         self.run: Run | None = None
         self.stressed: Stress | None = None
         self._drop_run()
@@ -124,6 +130,14 @@ class Session:
         self.storage.forget()
         self._load(document, world)
 
+    def recover(self, draft: Draft) -> None:
+        self.open(Document.recovered(draft))
+        for kept in draft.pins:
+            self.analysis.pins.add(kept.plan, kept.title)
+        self.analysis.pins.safe = {kept.plan for kept in draft.pins if kept.safe}
+        self.sketch = Sketch(self.world, draft.sketch) if draft.sketch else None
+        self.keep_draft()
+
     def edit(self, source: Source, stroke: object = None) -> None:
         """Edits that name the same stroke undo together. The plan on show is pinned, to be hit."""
         if source == self.document.source:
@@ -145,9 +159,9 @@ class Session:
 
     def save(self, path: Path) -> None:
         self.document.save(path)
-        self.storage.forget()
         self._remember(path)
         self.notice = f"Saved {path.name}"
+        self._try_keeping()
 
     def configure(self, **changes: Any) -> None:
         settings, world = replace(self.settings, **changes), self.world
@@ -176,7 +190,12 @@ class Session:
         self._drop_run()
 
     def pin(self, plan: Plan, title: str = "") -> None:
-        """Keep a plan among those ranked, whatever becomes of the world, and choose it."""
+        """Keep a plan among those ranked, whatever becomes of the world, and choose it.
+
+        One that comes with a title is not the user's own work, and needs no saving.
+        """
+        if title:
+            self.analysis.pins.safe.add(plan)
         self.analysis.pins.add(plan, title)
         self.analysis.note_pins()
         self._choice = (plan, False)
@@ -185,6 +204,20 @@ class Session:
     def unpin(self, plan: Plan) -> None:
         del self.analysis.pins[plan]
         self._reanalyse(self.world)
+
+    def save_plan(self, plan: Plan, path: Path) -> None:
+        write_atomically(path, plan_text(plan))
+        self.analysis.pins.safe.add(plan)
+        self.notice = f"Saved {path.name}"
+
+    @property
+    def unsaved_plans(self) -> dict[Plan, str]:
+        """Those that the user made or pinned and that no file holds, with their titles."""
+        pins = self.analysis.pins
+        titles = {plan: pin.title for plan, pin in pins.items()}
+        if self.sketch and self.sketch.plan:
+            titles.setdefault(self.sketch.plan, UNFINISHED)
+        return {plan: title for plan, title in titles.items() if plan not in pins.safe}
 
     def sabotage(self, cell: Cell, kind: str) -> None:
         if self.run and self.run.episode:
@@ -241,6 +274,11 @@ class Session:
         self.clock.restart()
 
     def _reanalyse(self, world: World) -> None:
+        if (old := self.sketch) and old.world is not world:
+            self.sketch = Sketch(world, old.plan)
+            if self.sketch.plan != old.plan:
+                self.analysis.pins.add(old.plan, UNFINISHED)
+                self.notice = "Your plan does not work in this world, and is pinned as it was"
         self.analysis.change(world, self.settings)
         self._drop_run()
 
@@ -248,25 +286,32 @@ class Session:
         pins = self.analysis.pins
         if len(pins.fitting(world.task)) < len(pins.fitting(self.world.task)):
             self.notice = "A pinned plan uses what is no longer in the world, and is set aside"
-        self._unkept = self._unkept or 0
         self._reanalyse(world)
 
     def _keep_draft(self, seconds: float) -> None:
-        if self._unkept is None:
-            return
-        self._unkept += seconds
+        self._unkept = 0 if self._work == self._kept else self._unkept + seconds
         if self._unkept >= DRAFT_DELAY:
-            self._unkept = None
-            try:
-                self.keep_draft()
-            except InputError as error:
-                self.notice = f"No copy is kept against a crash: {error.cause}"
+            self._try_keeping()
+
+    @property
+    def _work(self) -> object:
+        return self.document.source, list(self.analysis.pins), self.unsaved_plans
+
+    def _try_keeping(self) -> None:
+        self._kept = self._work
+        try:
+            self.keep_draft()
+        except InputError as error:
+            self.notice = f"No copy is kept against a crash: {error.cause}"
 
     def keep_draft(self) -> None:
-        if self.document.dirty:
-            self.storage.keep(self.document.draft())
-        else:
+        if not (self.document.dirty or self.unsaved_plans):
             self.storage.forget()
+            return
+        draft, pins = self.document.draft(), self.analysis.pins
+        draft.pins = [KeptPlan(pin.title, plan, plan in pins.safe) for plan, pin in pins.items()]
+        draft.sketch = self.sketch.plan if self.sketch else ()
+        self.storage.keep(draft)
 
     def _remember(self, path: Path) -> None:
         if not isinstance(self.document.source, World):  # that would need its domain too

@@ -4,6 +4,7 @@ from collections import deque
 from functools import cached_property
 
 from simulator.planning.task import Action, Plan, State
+from simulator.session.pins import fits
 from simulator.session.story import destination
 from simulator.uncertainty.world import World
 from simulator.world.scene import MapWorld, Scene, location
@@ -13,11 +14,16 @@ WAYS = {"up": (-1, 0), "right": (0, 1), "down": (1, 0), "left": (0, -1)}
 
 
 class Sketch:
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, plan: Plan = ()) -> None:
+        """It starts with as much of a plan as works in the world."""
         self.world = world
         self.plan: Plan = ()
         self._states = [world.start.state | world.start.hidden]
         self._strokes: list[int] = []  # the plan's length before each thing that the user did
+        for action in plan:
+            if not (fits((action,), world.task) and world.task.operator(self.state, action)):
+                break
+            self.add(action)
 
     @property
     def state(self) -> State:

@@ -13,6 +13,7 @@ from filelock import FileLock
 
 from simulator.errors import InputError
 from simulator.files import read_text, write_atomically
+from simulator.planning.task import Plan
 
 RECENT = 8
 Stored = TypeVar("Stored")
@@ -34,14 +35,24 @@ class Preferences(msgspec.Struct):
         self.recent = [name, *(each for each in self.recent if each != name)][:RECENT]
 
 
+class KeptPlan(msgspec.Struct):
+    title: str
+    plan: Plan
+    safe: bool
+
+
 class Draft(msgspec.Struct):
-    """A world with unsaved changes."""
+    """A world and its plans, of which something is unsaved."""
 
     name: str
     suffix: str
     text: str
     path: str | None  # the file that it came from
     original: str  # what that file held
+    dirty: bool = True  # the world itself
+    reopen: tuple[str, str | None] | None = None  # a problem that is never edited, and its domain
+    pins: list[KeptPlan] = []
+    sketch: Plan = ()
     version: Literal[1] = 1
 
 

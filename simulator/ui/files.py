@@ -9,9 +9,12 @@ from pathlib import Path
 import platformdirs
 
 from simulator.errors import InputError
-from simulator.files import read_text, write_atomically
-from simulator.pddl.plans import plan_text, read_plan
+from simulator.files import read_text
+from simulator.pddl.plans import read_plan
+from simulator.planning.task import Plan
 from simulator.session.document import WORLD_SUFFIXES, Document, NoDomain, domain_near, is_bundled
+from simulator.session.session import UNFINISHED
+from simulator.session.story import counted
 from simulator.ui.kit.commands import Command
 from simulator.ui.kit.dialogs import Answers, FileDialog, Question
 from simulator.ui.picker import NewWorld, Picker
@@ -42,7 +45,7 @@ class Files:
                 "save-plan",
                 "Save this plan…",
                 "ctrl+e",
-                self._save_plan,
+                self._save_shown_plan,
                 "route",
                 lambda: session.row,
             ),
@@ -69,8 +72,10 @@ class Files:
         usual = (self._folder, own, platformdirs.user_documents_path())
         return next((each for each in usual if each and each.is_dir()), Path.home())
 
-    def ask_path(self, title: str, suffix: str, write: Callable[[Path], object]) -> None:
-        """Ask where to write a file, starting from the world's name."""
+    def ask_path(
+        self, title: str, suffix: str, write: Callable[[Path], object], part: str = ""
+    ) -> None:
+        """Ask where to write a file, starting from the name of the world and of the part saved."""
 
         def chosen(path: Path) -> None:
             if is_bundled(path):
@@ -80,7 +85,8 @@ class Files:
             write(path)
             self._folder = path.parent
 
-        stem = re.sub(r"\W+", "-", self.session.document.name.lower()).strip("-")[:60] or "world"
+        name = f"{self.session.document.name[:60]} {part[:30]}"
+        stem = re.sub(r"\W+", "-", name.lower()).strip("-") or "world"
         self.ui.open(FileDialog(title, self.folder, (suffix,), chosen, stem + suffix))
 
     def _pick(self) -> None:
@@ -118,15 +124,29 @@ class Files:
         self.leaving(partial(self.session.open, document))
 
     def leaving(self, then: Callable[[], object]) -> None:
-        """Do something that drops the open world, once its changes are saved or given up."""
+        """Do something that drops the open world, once all work is saved or given up."""
         document = self.session.document
+        plans = partial(self._leaving_plans, then)
         if not document.dirty:
-            then()
+            plans()
             return
-        answers: Answers = {"Save": partial(self.save, then), "Discard": then, "Cancel": None}
+        answers: Answers = {"Save": partial(self.save, plans), "Discard": plans, "Cancel": None}
         self.ui.open(
             Question("Save your changes?", f"{document.name} has unsaved changes.", answers)
         )
+
+    def _leaving_plans(self, then: Callable[[], object]) -> None:
+        plans = self.session.unsaved_plans
+        if not plans:
+            then()
+            return
+        save = partial(
+            self._save_plan, *next(iter(plans.items())), partial(self._leaving_plans, then)
+        )
+        listed = (f"{title} ({counted(len(plan), 'step')})" for plan, title in plans.items())
+        answers: Answers = {"Save": save, "Discard": then, "Cancel": None}
+        title = "Save your plans?" if len(plans) > 1 else "Save your plan?"
+        self.ui.open(Question(title, f"Not in any file yet: {', '.join(listed)}.", answers))
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
         document = self.session.document
@@ -150,15 +170,19 @@ class Files:
         self.session.save(path)
         then()
 
-    def _save_plan(self) -> None:
-        if (row := self.session.row) is None:
-            return
+    def _save_shown_plan(self) -> None:
+        sketch, row = self.session.sketch, self.session.row
+        if sketch and sketch.plan:
+            self._save_plan(sketch.plan, UNFINISHED)
+        elif row:
+            self._save_plan(row.plan, row.title)
 
+    def _save_plan(self, plan: Plan, title: str, then: Callable[[], object] = lambda: None) -> None:
         def write(path: Path) -> None:
-            write_atomically(path, plan_text(row.plan))
-            self.session.notice = f"Saved {path.name}"
+            self.session.save_plan(plan, path)
+            then()
 
-        self.ask_path(f"Save {row.title}", ".plan", write)
+        self.ask_path(f"Save {title}", ".plan", write, title)
 
     def offer_recovery(self) -> None:
         storage = self.session.storage
@@ -167,14 +191,14 @@ class Files:
         path, draft = orphan
 
         def recover() -> None:
-            self.session.open(Document.recovered(draft))
-            self.session.keep_draft()
+            self.session.recover(draft)
             storage.discard(path)
-            self.shell.show("Edit")
+            self.shell.show("Edit" if draft.dirty and not draft.sketch else "Watch")
 
-        message = f"Hedgecraft ended while {draft.name} had unsaved changes."
+        work = "changes" if draft.dirty else "plans"
+        message = f"Hedgecraft ended while {draft.name} had unsaved {work}."
         answers: Answers = {
-            "Recover": recover,
+            "Recover": partial(self.leaving, recover),
             "Discard": partial(storage.discard, path),
             "Later": None,
         }

@@ -27,6 +27,7 @@ def _film_job(
 ) -> None:
     from simulator.ui.recording import record  # it imports the app, which imports this
 
+    session.sketch = None  # the film is of the run
     if not session.analysis.current:  # the copy has none of the work that was under way
         session.analysis.change(session.world, session.settings)
     elif session.run and not session.run.episode:

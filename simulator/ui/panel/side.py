@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from simulator.execution.agent import OnFail
 from simulator.ui.kit.commands import Command
+from simulator.ui.kit.dialogs import Answers, Question
 from simulator.ui.kit.layout import Box, clamp
 from simulator.ui.kit.theme import CONTROL, GAP, LABEL, SMALL, TIGHT
 from simulator.ui.kit.widgets import button, choices, dropdown, panel, segmented
@@ -68,8 +69,17 @@ class SidePanel:
         return row is not None and not row.hedged and row.plan in self.session.analysis.pins
 
     def _toggle_pin(self) -> None:
-        if row := self.session.row:
-            (self.session.unpin if self._pinned else self.session.pin)(row.plan)
+        session = self.session
+        if (row := session.row) is None:
+            return
+        if not self._pinned:
+            session.pin(row.plan)
+        elif row.made or row.plan not in session.unsaved_plans:
+            session.unpin(row.plan)
+        else:
+            answers: Answers = {"Cancel": None, "Discard": partial(session.unpin, row.plan)}
+            message = "No file holds it and the planner did not make it, so it would be gone."
+            self.ui.open(Question(f"Unpin {row.title}?", message, answers))
 
     def _turn(self, by: int) -> None:
         rows, chosen = self.session.analysis.rows, self.session.row

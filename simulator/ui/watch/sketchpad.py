@@ -6,6 +6,7 @@ from simulator.session.sketch import WAYS, Sketch
 from simulator.session.story import counted, in_words, route
 from simulator.ui.board.board import Board
 from simulator.ui.kit.commands import Command
+from simulator.ui.kit.dialogs import Answers, Question
 from simulator.ui.kit.layout import Box
 from simulator.ui.kit.overlays import Menu
 from simulator.ui.kit.scroll import scrolled
@@ -18,10 +19,9 @@ from simulator.world.scene import MapWorld
 
 
 class Sketchpad:
-    def __init__(self, shell: Shell, board: Board) -> None:
+    def __init__(self, shell: Shell, board: Board, sketch: Sketch) -> None:
         self.ui, self.session, self.board = shell.ui, shell.session, board
-        self.sketch = Sketch(self.session.world)
-        self.open = True
+        self.sketch = sketch
         self._more = Box(0, 0, 0, 0)
         world = self.sketch.world
         if isinstance(world, MapWorld):
@@ -56,14 +56,23 @@ class Sketchpad:
                 "pin",
                 lambda: sketch.plan,
             ),
-            Command(
-                "drop", "Drop this plan", "escape", partial(setattr, self, "open", False), "cross"
-            ),
+            Command("drop", "Drop this plan", "escape", self._drop, "cross"),
         ]
 
     def _keep(self) -> None:
         self.session.pin(self.sketch.plan)
-        self.open = False
+        self._close()
+
+    def _close(self) -> None:
+        self.session.sketch = None
+
+    def _drop(self) -> None:
+        if self.sketch.plan not in self.session.unsaved_plans:
+            self._close()
+            return
+        message = f"It has {counted(len(self.sketch.plan), 'step')}. Pin it to keep and score it."
+        answers: Answers = {"Pin": self._keep, "Discard": self._close, "Cancel": None}
+        self.ui.open(Question("Keep this plan?", message, answers))
 
     def _option_commands(self) -> list[Command]:
         return [

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from simulator.session.sketch import Sketch
 from simulator.ui.board.board import Board
 from simulator.ui.kit.commands import Command
 from simulator.ui.kit.layout import Box, clamp
@@ -32,8 +33,10 @@ class WatchView:
 
     @property
     def sketchpad(self) -> Sketchpad | None:
-        pad = self._sketchpad
-        return pad if pad and pad.open and pad.sketch.world is self.session.world else None
+        sketch, pad = self.session.sketch, self._sketchpad
+        if sketch is not (pad and pad.sketch):
+            self._sketchpad = Sketchpad(self.shell, self.board, sketch) if sketch else None
+        return self._sketchpad
 
     def commands(self) -> list[Command]:
         if pad := self.sketchpad:
@@ -69,7 +72,7 @@ class WatchView:
             session.notice = where if session.run.misses else "This plan fails in no sample"
 
     def _sketch(self) -> None:
-        self._sketchpad = Sketchpad(self.shell, self.board)
+        self.session.sketch = Sketch(self.session.world)
 
     def update(self, seconds: float) -> None:
         if not self.sketchpad and not self.session.jobs["run"].busy:
