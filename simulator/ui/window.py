@@ -3,6 +3,8 @@
 import gc
 import os
 import sys
+from collections.abc import Sequence
+from itertools import zip_longest
 
 import pygame
 
@@ -47,10 +49,19 @@ def open_window(size: tuple[int, int] | None = None) -> pygame.Window:
     return window
 
 
+def thinned(events: Sequence[pygame.Event]) -> list[pygame.Event]:
+    """Only the last of a run of mouse moves, so that slow edits cannot pile up behind a stroke."""
+    return [
+        event
+        for event, after in zip_longest(events, events[1:])
+        if not (after and event.type == after.type == pygame.MOUSEMOTION)
+    ]
+
+
 def show_frame(window: pygame.Window, app: App, seconds: float) -> None:
     """Take the waiting events, let time pass, and show the result."""
     was_full = app.fullscreen
-    for event in pygame.event.get():
+    for event in thinned(pygame.event.get()):
         app.handle(event)
     if app.fullscreen and not was_full:
         window.set_fullscreen(desktop=True)

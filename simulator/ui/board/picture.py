@@ -8,16 +8,15 @@ from numpy.typing import NDArray
 
 from simulator.planning.task import State, facts_of
 from simulator.ui.board.board import Board, Odds, likeliest
+from simulator.ui.board.terrain import flat_picture
 from simulator.ui.kit import art
 from simulator.ui.kit.canvas import Canvas
-from simulator.ui.kit.theme import BODY, GOLD, PAD, rgb
+from simulator.ui.kit.theme import BODY, GOLD, PAD
 from simulator.uncertainty.world import World
 from simulator.world.scene import MapWorld, Scene
 from simulator.world.spec import Cell
 
 SMALLEST_SPRITE = 7  # pixels, below which a cell is one flat colour
-_FLAT = {"wall": 0x596079, "water": 0x3F8FD0, "wood": 0x1D5232, "dirt": 0x85552F, "home": 0xDE5C45}
-_GROUND, _OTHER = rgb(0x7FB866), 0xCCD2DA
 
 
 def render_rgb(world: World, state: State, tile: int = 32) -> NDArray[np.uint8]:
@@ -50,12 +49,10 @@ def thumbnail(
     fitted = (max(1, round(scene.columns * tile)), max(1, round(scene.rows * tile)))
     if tile >= SMALLEST_SPRITE:
         return art.resized(picture(scene, art.SPRITE, sites), fitted)
-    flat = pygame.Surface((scene.columns, scene.rows))
-    flat.fill(_GROUND)
     kinds = {**scene.terrain, **{cell: each[0] for cell, each in scene.blocks.items()}}
     kinds |= {cell: likeliest(odds) for cell, odds in (sites or {}).items()}
-    for (row, column), kind in (kinds | ({scene.home: "home"} if scene.home else {})).items():
-        flat.set_at((column, row), rgb(_FLAT.get(kind, _OTHER)))
+    kinds |= {scene.home: "home"} if scene.home else {}
+    flat = flat_picture(kinds, (scene.rows, scene.columns))
     flat.set_at(scene.agent[::-1], GOLD)
     return art.resized(flat, fitted)
 
