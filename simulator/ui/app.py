@@ -21,7 +21,7 @@ from simulator.ui.kit.ui import Region, Ui
 from simulator.ui.kit.widgets import button
 from simulator.ui.recorder import Recorder
 from simulator.ui.tabs import TABS, Opener, tab_for
-from simulator.ui.view import Shell, View
+from simulator.ui.view import Guest, Shell, View
 
 # Sizes in points. Below the least, and above the roomy, everything is scaled to fit.
 LEAST, ROOMY, PRESENTING = (1024, 660), (1440, 810), (900, 540)
@@ -33,7 +33,7 @@ class App:
         self.session = session
         self.ui = Ui(surface, THEMES[session.storage.preferences.theme])
         self.shell = Shell(self.ui, session, self.show)
-        self.files = Files(self.shell)
+        self.files = Files(self.shell, self._reveal)
         self.recorder = Recorder(self.shell, self.files)
         self.closed = self.fullscreen = False
         self.tab = next(iter(TABS))
@@ -55,6 +55,11 @@ class App:
 
     def show(self, tab: str) -> None:
         self.tab, self.ui.regions = tab, []
+
+    def _reveal(self) -> None:
+        """Leave a view that does not show the open world."""
+        if isinstance(self.view, Guest):
+            self.show("Watch")
 
     def handle(self, event: pygame.Event) -> None:
         with self._reporting():
@@ -173,9 +178,10 @@ class App:
             button(ui, box.cut_right(box.h, TIGHT), self.commands[name])
         tabs.x = min(max(tabs.x, box.x + 270), box.right - tabs.w - GAP)
 
-        name, worlds = document.name + " •" * document.dirty, self.commands["worlds"]
+        subject = self.view.subject() if isinstance(self.view, Guest) else None
+        name, worlds = subject or (document.name + " •" * document.dirty, self.commands["worlds"])
         place = box.cut_left(min(ui.width(name, TITLE) + 76, tabs.x - box.x - GAP))
-        if ui.add(Region(worlds.id, place, worlds.title, worlds.shortcut, worlds.run)):
+        if ui.add(Region("worlds", place, worlds.title, worlds.shortcut, worlds.run)):
             ui.fill(place, theme.raised)
         ui.sprite("agent-0", place.cut_left(42, TIGHT).center, 32)
         ui.icon("down", place.cut_right(28).center, theme.muted, 22)

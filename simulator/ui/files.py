@@ -25,7 +25,9 @@ PLAN_SUFFIXES = (".plan", ".txt", ".soln", ".sol", "sas_plan")
 
 
 class Files:
-    def __init__(self, shell: Shell) -> None:
+    def __init__(self, shell: Shell, reveal: Callable[[], object]) -> None:
+        """`reveal` is called once a world or a plan has been opened."""
+        self.reveal = reveal
         self.shell, self.ui, self.session = shell, shell.ui, shell.session
         self._folder: Path | None = None
 
@@ -110,6 +112,7 @@ class Files:
             return
         self.session.pin(read_plan(read_text(path), self.session.world.task, path), path.stem)
         self.session.notice = f"Pinned {path.name}"
+        self.reveal()
 
     def open_world(self, name: str | Path, domain: Path | None = None) -> None:
         if isinstance(name, Path) and name.suffix.lower() != ".toml" and not domain:
@@ -121,7 +124,11 @@ class Files:
                 return
         document = Document.open(name, domain)
         self.ui.overlays.clear()
-        self.leaving(partial(self.session.open, document))
+        self.leaving(partial(self._open, document))
+
+    def _open(self, document: Document) -> None:
+        self.session.open(document)
+        self.reveal()
 
     def leaving(self, then: Callable[[], object]) -> None:
         """Do something that drops the open world, once all work is saved or given up."""

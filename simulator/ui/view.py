@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from simulator.session.session import Session
 from simulator.ui.kit.commands import Command
@@ -28,3 +28,11 @@ class View(Protocol):
         """Let time pass. Called once a frame while the view is shown."""
 
     def draw(self, box: Box) -> None: ...
+
+
+@runtime_checkable
+class Guest(Protocol):
+    """A view that may show a world other than the open one."""
+
+    def subject(self) -> tuple[str, Command] | None:
+        """What the top bar names in place of the open world, and what a click there does."""

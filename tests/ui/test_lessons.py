@@ -154,3 +154,15 @@ def test_a_bad_lesson_shows_its_message_and_leaves_the_open_one(drive, lane, own
     own.write_text(own.read_text().replace("{success", "{sucess"))
     user.drop(own)
     assert user.shows("Did you mean success?") and user.app.view.page.course is course
+
+
+def test_the_top_bar_names_the_world_on_show(drive, lane):
+    user = drive(lane)
+    user.press("4", "return")
+    assert "Orchard" in user.texts
+    assert "Lane" not in user.texts
+    user.click("worlds")
+    assert user.app.view.page is None
+    user.press("return", "w")
+    user.click("world:ford")
+    assert (user.app.tab, user.texts[0]) == ("Watch", "Ford")

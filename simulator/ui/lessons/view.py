@@ -63,6 +63,12 @@ class LessonsView:
 
         self.ui.open(FileDialog("Open a lesson", self._folder, (".toml",), chosen))
 
+    def subject(self) -> tuple[str, Command] | None:
+        if not self.page:
+            return None
+        shelf = next(each for each in self.commands() if each.id == "shelf")
+        return self.page.course.lesson.spec.name, shelf
+
     def commands(self) -> list[Command]:
         if self.page:
             return self.page.commands()
