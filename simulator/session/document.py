@@ -57,6 +57,7 @@ class Document:
     path: Path | None = None
     original: str = ""  # the file's text, whose comments a save keeps
     opened: tuple[str, str | None] | None = None  # what `open` needs for a problem of any domain
+    rules: str = ""  # the text of that domain, where the user named its file
 
     @classmethod
     def new(cls, spec: WorldSpec) -> Self:
@@ -75,7 +76,8 @@ class Document:
             return cls(History(world.problem), world.problem, path, read_text(path))
         problem = str(path.resolve() if path == Path(name) else name)
         opened = (problem, str(Path(domain).resolve()) if domain else None)
-        return cls(History(world), world, path, read_text(path), opened)
+        rules = read_text(Path(domain)) if domain else ""
+        return cls(History(world), world, path, read_text(path), opened, rules)
 
     @classmethod
     def recovered(cls, draft: Draft) -> Self:

@@ -51,11 +51,10 @@ def in_words(action: Action) -> str:
 
 
 def edit_in_words(edit: Edit) -> str:
+    place = edit.place.partition(":")[0]  # in a PDDLGym problem the block's name follows
     if edit.kind == "wall":
-        return f"a wall at ({edit.place})"
-    return (
-        f"no {edit.was} at ({edit.place})" if edit.kind == "bare" else f"{edit.kind} for {edit.was}"
-    )
+        return f"a wall at ({place})"
+    return f"no {edit.was} at ({place})" if edit.kind == "bare" else f"{edit.kind} for {edit.was}"
 
 
 def sentence(text: str) -> str:

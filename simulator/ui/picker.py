@@ -15,12 +15,13 @@ from simulator.session.session import Session
 from simulator.ui.board.picture import thumbnail
 from simulator.ui.kit.commands import Command
 from simulator.ui.kit.dialogs import answer_row
+from simulator.ui.kit.fields import stepper
 from simulator.ui.kit.layout import Box, clamp
 from simulator.ui.kit.overlays import dialog
 from simulator.ui.kit.scroll import scrolled
 from simulator.ui.kit.theme import BODY, CONTROL, GAP, PAD, SMALL, STRONG, TIGHT, WIDE
 from simulator.ui.kit.ui import Region, Ui
-from simulator.ui.kit.widgets import button, choices, row, segmented, spinner, stepper
+from simulator.ui.kit.widgets import button, choices, row, segmented, spinner
 from simulator.uncertainty.world import World
 from simulator.world.edits import blank
 from simulator.world.generators import GENERATORS, generate

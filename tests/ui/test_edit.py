@@ -235,3 +235,23 @@ def test_a_click_that_ends_typing_does_not_paint_the_map_that_was(drive, lane):
     user.send(pygame.TEXTINPUT, text="1")
     user.stroke((1, 0))
     assert user.session.document.source.rows == lane.rows[:1]
+
+
+def test_a_long_about_is_shown_whole_while_it_is_typed_and_after(drive, lane):
+    user, about = drive(lane), "Two trees at the ends of a lane, of which the right is the nearer."
+    user.press("2")
+    user.click("about")
+    user.send(pygame.TEXTINPUT, text=about)
+    user.frame()
+    assert user.shows(about)
+    user.press("return")
+    assert user.session.world.about == about
+    assert not user.faults()
+
+
+def test_a_problem_of_another_domain_is_shown_whole_with_its_domain(drive, keys_problem):
+    keys_problem.write_text(" ".join(keys_problem.read_text().split()))
+    user = drive(keys_problem, (1024, 700), keys_problem.with_name("domain.pddl"))
+    user.press("2")
+    assert user.shows("(:action unlock")
+    assert not user.faults()

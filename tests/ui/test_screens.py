@@ -22,12 +22,23 @@ TOUR += " 2 p f f f ? escape t"
 @pytest.mark.parametrize("size", SIZES)
 def test_no_text_is_cut_short_or_overlaps(drive, size):
     user = drive("workshop", size, on_fail=OnFail.STOP)
-    about, faults = user.session.world.about, set()
+    faults = set()
     for key in TOUR.split():
         user.press(key)
         user.settle()
-        faults |= set(user.faults()) - {f"shortened: {about}"}  # in its one-line field
+        faults |= set(user.faults())
     assert not faults
+
+
+@pytest.mark.parametrize("world", ["two-groves", "glade"])
+def test_the_tools_keep_their_labels_in_the_smallest_window(drive, world):
+    user = drive(world, SIZES[0], on_fail=OnFail.STOP)
+    for key, labels in (("1", "Misses Plan Stress"), ("2", "Paint Erase Drag")) * 2:
+        user.press(key, "=")
+        top = {each.text for each in user.ui.written if each.box.bottom < 100}
+        assert set(labels.split()) <= top
+        user.click("fit")
+        user.press("p" if key == "2" else key)
 
 
 def test_no_key_has_two_meanings_and_the_help_lists_each(drive):

@@ -89,8 +89,13 @@ class Board:
         return [
             Command("zoom-in", "Zoom in", "=", partial(camera.magnify, 1.4), "plus"),
             Command("zoom-out", "Zoom out", "-", partial(camera.magnify, 1 / 1.4), "minus"),
-            Command("fit", "Fit the map", "0", camera.fit, "fit", lambda: camera.zoom > 1),
+            self.fitting,
         ]
+
+    @property
+    def fitting(self) -> Command:
+        camera = self.camera
+        return Command("fit", "Fit the map", "0", camera.fit, "fit", lambda: camera.zoom > 1)
 
     @property
     def size(self) -> float:
@@ -249,7 +254,7 @@ class Board:
             box.normalize()
             canvas.fill(box.inset(-width / 2), ink, radius=width if width > 3 else 0)
         else:
-            canvas.line([(start.x, start.y), (end.x, end.y)], ink, width)
+            canvas.bar((start.x, start.y), (end.x, end.y), ink, width)
             for point in (start, end):
                 canvas.circle((point.x, point.y), width / 2, ink)
 

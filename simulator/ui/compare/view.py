@@ -11,10 +11,11 @@ from simulator.ui.compare import figures
 from simulator.ui.compare.game import Game
 from simulator.ui.compare.pane import Panes, turning_points
 from simulator.ui.kit.commands import Command
+from simulator.ui.kit.fields import stepper
 from simulator.ui.kit.layout import Box
 from simulator.ui.kit.overlays import Menu
 from simulator.ui.kit.theme import AQUA, CONTROL, GAP, PAD, SMALL, STRONG, TIGHT, Color
-from simulator.ui.kit.widgets import button, caption, choices, dropdown, panel, segmented, stepper
+from simulator.ui.kit.widgets import button, caption, choices, dropdown, panel, segmented
 from simulator.ui.panel.side import WIDTH
 from simulator.ui.panes import (
     BAR,

@@ -11,18 +11,10 @@ from simulator.session.story import counted
 from simulator.ui.edit.editor import LINE, apply, form_line, form_note
 from simulator.ui.kit import art
 from simulator.ui.kit.commands import Command
+from simulator.ui.kit.fields import field, stepper, wrapping_field
 from simulator.ui.kit.layout import Box
 from simulator.ui.kit.theme import CONTROL, GAP, STRONG, TIGHT
-from simulator.ui.kit.widgets import (
-    button,
-    caption,
-    choices,
-    dropdown,
-    field,
-    labelled_slider,
-    percent,
-    stepper,
-)
+from simulator.ui.kit.widgets import button, caption, choices, dropdown, labelled_slider, percent
 from simulator.ui.view import Shell
 from simulator.world import edits
 from simulator.world.spec import (
@@ -59,13 +51,8 @@ class Forms:
         ui, spec = self.ui, self.spec
         (rows, columns), limit = spec.size, spec.max_steps
         field(ui, box.cut_top(LINE, TIGHT), "name", spec.name, partial(self._set, "name"), "A name")
-        field(
-            ui,
-            box.cut_top(LINE, GAP),
-            "about",
-            spec.about,
-            partial(self._set, "about"),
-            "One line about it",
+        wrapping_field(
+            ui, box, "about", spec.about, partial(self._set, "about"), "One line about it"
         )
         line = form_line(ui, box, "Rows")
         stepper(

@@ -7,9 +7,10 @@ from typing import Any
 from simulator.planning.lifted import Problem
 from simulator.ui.edit.editor import LINE, Brush, apply, form_line, form_note
 from simulator.ui.kit.commands import Command
+from simulator.ui.kit.fields import stepper
 from simulator.ui.kit.layout import Box
 from simulator.ui.kit.theme import BODY, CONTROL, GAP, TIGHT
-from simulator.ui.kit.widgets import button, stepper
+from simulator.ui.kit.widgets import button
 from simulator.ui.view import Shell
 from simulator.world import minecraft_edits as edits
 from simulator.world.spec import BLOCKS, HOME, START, Cell

@@ -12,6 +12,7 @@ from simulator.ui.board.board import Board, Odds
 from simulator.ui.edit.editor import Editor
 from simulator.ui.edit.grid import GridEditor
 from simulator.ui.edit.minecraft import MinecraftEditor
+from simulator.ui.edit.source import source_text
 from simulator.ui.kit.commands import Command
 from simulator.ui.kit.layout import Box
 from simulator.ui.kit.scroll import scrolled, scrolling
@@ -32,6 +33,7 @@ from simulator.ui.kit.theme import (
 from simulator.ui.kit.ui import Drag, Region
 from simulator.ui.kit.widgets import (
     button,
+    button_row,
     button_width,
     choices,
     estimate,
@@ -150,12 +152,7 @@ class EditView:
         ui, editor, world = self.ui, self.editor, self.session.world
         self.side.draw(box.cut_right(WIDTH, GAP))
         if editor is None or not isinstance(world, MapWorld):
-            inside = panel(
-                ui, box, "The problem file", "edit it in a text editor, then open it again"
-            )
-            lines = self.session.document.original.expandtabs(4).splitlines()
-            for index, line in scrolled(ui, inside, "source", len(lines), BODY.leading):
-                ui.text(lines[index], line)
+            source_text(ui, box, self.session.document)
             return
         if not self._prior or self._prior[0] is not world:
             start = world.start
@@ -176,7 +173,7 @@ class EditView:
             self.gallery.grid(panel(ui, box.cut_bottom(spare, GAP), "Samples"), beside=False)
         inside = panel(ui, box)
         self._toolbar(inside.cut_top(CONTROL, GAP))
-        headline(ui, inside.cut_bottom(42, GAP), self._verdict())
+        headline(ui, inside.cut_bottom(42, GAP), self._verdict(), [self.board.fitting])
         status = inside.cut_bottom(22, TIGHT)
         cell = self._map(inside, scene, odds)
         ui.text(
@@ -226,13 +223,10 @@ class EditView:
 
     def _toolbar(self, box: Box) -> None:
         ui, commands = self.ui, {each.id: each for each in self.commands()}
-        roomy = box.w > 500
         button(ui, box.cut_right(button_width(ui, "Run"), GAP), commands["try"], "Run")
-        for name in ("redo", "undo", *["fit"] * bool(commands["fit"].enabled())):
+        for name in ("redo", "undo"):
             button(ui, box.cut_right(CONTROL, TIGHT), commands[name])
-        for tool in TOOLS:
-            place = box.cut_left(button_width(ui, tool) if roomy else CONTROL, TIGHT)
-            button(ui, place, commands[f"tool:{tool}"], tool * roomy)
+        button_row(ui, box, {tool: commands[f"tool:{tool}"] for tool in TOOLS})
 
     def _brushes(self, box: Box, editor: Editor) -> None:
         ui, brushes, chosen = self.ui, editor.brushes(), self.brush

@@ -99,6 +99,14 @@ class Canvas:
         for start, end in pairwise(scaled):
             pygame.draw.aaline(self.surface, color, start, end, max(1, self.px(width)))
 
+    def bar(self, start: Point, end: Point, color: Color, width: float) -> None:
+        """A thick line, as wide at any slant."""
+        ends = [pygame.Vector2(point) * self.scale for point in (start, end)]
+        side = (ends[1] - ends[0]).rotate(90).normalize() * (width * self.scale - 1) / 2
+        corners = [ends[0] + side, ends[1] + side, ends[1] - side, ends[0] - side]
+        pygame.draw.polygon(self.surface, color, corners)
+        pygame.draw.aalines(self.surface, color, True, corners)
+
     def icon(
         self, name: str, center: Point, color: Color, size: float = 18, weight: float = 2.1
     ) -> None:

@@ -8,12 +8,13 @@ from pathlib import Path
 
 from simulator.ui.kit.commands import Command
 from simulator.ui.kit.entry import Entry
+from simulator.ui.kit.fields import field
 from simulator.ui.kit.layout import Box
 from simulator.ui.kit.overlays import dialog
 from simulator.ui.kit.scroll import scrolled
 from simulator.ui.kit.theme import BODY, CONTROL, GAP, PAD, SMALL, WIDE
 from simulator.ui.kit.ui import Region, Ui
-from simulator.ui.kit.widgets import button, button_width, field, row
+from simulator.ui.kit.widgets import button, button_width, row
 
 Answers = Mapping[str, Callable[[], object] | None]
 

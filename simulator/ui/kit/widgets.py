@@ -1,19 +1,19 @@
 """Controls. Each draws itself in a box and says what a click there does."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from operator import eq
 from typing import TypeVar
 
-from simulator.errors import InputError
 from simulator.execution.estimate import Estimate
 from simulator.ui.kit.canvas import Align
 from simulator.ui.kit.commands import Command
-from simulator.ui.kit.entry import Entry
 from simulator.ui.kit.layout import Box, clamp
 from simulator.ui.kit.overlays import Menu
 from simulator.ui.kit.theme import (
     BODY,
+    CONTROL,
     GAP,
     GOLD,
     INK,
@@ -22,6 +22,7 @@ from simulator.ui.kit.theme import (
     SMALL,
     STRONG,
     TIGHT,
+    WIDE,
     Color,
     mix,
 )
@@ -66,6 +67,21 @@ def button(ui: Ui, box: Box, command: Command, label: str = "", primary: bool = 
         ui.icon(command.icon, content.cut_left(18, 6).center, ink)
     if label:
         ui.text(label, content, STRONG, ink)
+
+
+def button_row(ui: Ui, box: Box, commands: Mapping[str, Command], align: Align = "left") -> None:
+    """Labelled buttons, cut off the box. Short of room they lose their icons, and then labels."""
+    words = sum(ui.width(label, STRONG) for label in commands)
+    spare = (box.w - words + TIGHT) / len(commands) - TIGHT  # for each button, around its label
+    cut, order = (box.cut_left, 1) if align == "left" else (box.cut_right, -1)
+    for label, command in list(commands.items())[::order]:
+        if spare >= button_width(ui, ""):
+            button(ui, cut(button_width(ui, label), TIGHT), command, label)
+        elif spare >= PAD:
+            width = ui.width(label, STRONG) + min(spare, WIDE)
+            button(ui, cut(width, TIGHT), replace(command, icon=""), label)
+        else:
+            button(ui, cut(CONTROL, TIGHT), command)
 
 
 def segmented(ui: Ui, box: Box, options: Mapping[str, Command]) -> None:
@@ -137,69 +153,6 @@ def slider(
     knob = (track.x + track.w * clamp(share, 0, 1), track.centery)
     ui.circle(knob, 8 if hovered else 7, ui.theme.accent)
     ui.circle(knob, 3, ui.theme.panel)
-
-
-def stepper(
-    ui: Ui,
-    box: Box,
-    name: str,
-    value: int,
-    change: Callable[[int], object],
-    low: int = 0,
-    high: int = 1000,
-    word: str = "",
-) -> None:
-    """A whole number to type, between a minus and a plus. `word` stands for the lowest value."""
-    shown = word if word and value == low else str(value)
-
-    def typed(text: str) -> None:
-        if (text := text.strip().lower()) in (shown, ""):
-            return
-        if text != word and not (text.isdecimal() and low <= int(text) <= high):
-            raise InputError(f"type a whole number from {max(0, low)} to {high:,}.")
-        change(low if text == word else int(text))
-
-    box, side = Box(box), min(box.h, 28)
-    less = Command(f"{name}-", "", "", partial(change, value - 1), "minus", lambda: value > low)
-    more = Command(f"{name}+", "", "", partial(change, value + 1), "plus", lambda: value < high)
-    button(ui, box.cut_left(side, 2), less)
-    button(ui, box.cut_right(side, 2), more)
-    field(ui, box, name, shown, typed, align="center")
-
-
-def field(
-    ui: Ui,
-    box: Box,
-    name: str,
-    text: str,
-    commit: Callable[[str], object],
-    hint: str = "",
-    align: Align = "left",
-) -> None:
-    """A line of text to type in. Enter or a click elsewhere commits it, and Escape does not."""
-    theme = ui.theme
-    entry = ui.entry if ui.entry and ui.entry.name == name else None
-
-    def focus() -> None:
-        ui.entry = Entry(name, entry.text if entry else text, commit, selected=not entry)
-        ui.entry.caret = len(ui.entry.text)
-
-    hovered = ui.add(Region(name, box, click=focus))
-    ui.fill(box, mix(theme.panel, theme.backdrop, 0.6), radius=6)
-    ui.outline(box, theme.accent if entry else theme.muted if hovered else theme.line, radius=6)
-    inside = box.inset(GAP, 0)
-    if not entry:
-        room = inside if align == "left" else box
-        ui.text(text or hint, room, BODY, theme.text if text else theme.faint, align)
-        return
-    caret = ui.width(entry.text[: entry.caret])
-    line = Box(inside.x - max(0, caret - inside.w), box.y, ui.width(entry.text), box.h)
-    with ui.clipped(inside.inset(-1, 0)):
-        if entry.selected:
-            ui.fill(line.inset(0, 5), theme.wash(theme.accent, 0.35), radius=0)
-        ui.text(entry.text, line)
-        if ui.now % 1 < 0.6:
-            ui.fill(Box(line.x + caret - 1, box.y + 6, 1.5, box.h - 12), theme.text, radius=0)
 
 
 def row(ui: Ui, region: Region, chosen: bool = False) -> None:

@@ -6,10 +6,11 @@ from simulator.session.lessons.course import Course
 from simulator.session.lessons.lesson import MAX_NUMBER, Control
 from simulator.session.story import counted
 from simulator.ui.kit.commands import Command
+from simulator.ui.kit.fields import stepper
 from simulator.ui.kit.layout import Box
 from simulator.ui.kit.theme import GAP, LABEL, PAD, STRONG, WIDE
 from simulator.ui.kit.ui import Ui
-from simulator.ui.kit.widgets import button, button_width, choices, segmented, slider, stepper
+from simulator.ui.kit.widgets import button, button_width, choices, segmented, slider
 from simulator.ui.panel.side import MODES
 from simulator.ui.panes import tool
 

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from simulator.execution.agent import OnFail
 from simulator.execution.estimate import Estimate
 from simulator.session.analysis import Row
 from simulator.session.session import Session
@@ -96,7 +97,8 @@ def _plan(ui: Ui, box: Box, session: Session, plan: Row, chosen: Row | None) -> 
         text = f"score {moved:+.2f}" + (f", true {shifted:+d}" if truth and was is not None else "")
         ui.text(text.replace("-", "−"), bottom, LABEL, ink)
         return
-    note = "skips its misses" if plan.hedged else f"made {plan.made}×" * bool(plan.made)
+    hedging = "never replans" if session.settings.on_fail is OnFail.REPLAN else "skips its misses"
+    note = hedging if plan.hedged else f"made {plan.made}×" * bool(plan.made)
     note = "thesis's choice" if plan is analysis.best else note
     text = " · ".join(filter(None, (counted(len(plan.plan), "step"), note)))
     ui.text(text, bottom, SMALL, theme.muted)

@@ -9,10 +9,11 @@ from simulator.session.search import Inquiry
 from simulator.session.search_models import ABOUT, MODEL_SUFFIXES, READY_MADE, TRAINABLE, Models
 from simulator.ui.kit.commands import Command
 from simulator.ui.kit.dialogs import FileDialog
+from simulator.ui.kit.fields import stepper
 from simulator.ui.kit.layout import Box
 from simulator.ui.kit.overlays import Menu
 from simulator.ui.kit.theme import GAP, PAD, SMALL
-from simulator.ui.kit.widgets import choices, meter, panel, segmented, stepper
+from simulator.ui.kit.widgets import choices, meter, panel, segmented
 from simulator.ui.panes import BAR, LAST_SAMPLE, tool
 from simulator.ui.search.expansions import Expansions
 from simulator.ui.search.genplan import GenPlanPage

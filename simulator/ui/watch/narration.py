@@ -8,11 +8,12 @@ from simulator.session.playback import Playback
 from simulator.session.run import Run
 from simulator.session.story import Beat, in_words
 from simulator.ui.kit import art
+from simulator.ui.kit.commands import Command
 from simulator.ui.kit.layout import Box
 from simulator.ui.kit.scroll import scrolled, scrolling
 from simulator.ui.kit.theme import BODY, GAP, LABEL, SMALL, STRONG, TIGHT, TITLE, Color
 from simulator.ui.kit.ui import Region, Ui
-from simulator.ui.kit.widgets import panel, row
+from simulator.ui.kit.widgets import button, panel, row
 from simulator.ui.timeline import Mark
 from simulator.world.scene import GoalPart, Scene
 
@@ -23,7 +24,7 @@ def sign(ui: Ui, beat: Beat) -> tuple[str, Color | None]:
     """A beat's icon and colour, or with no colour, its sprite."""
     theme = ui.theme
     signs: dict[str, tuple[str, Color | None]] = {
-        "start": ("play", theme.muted),
+        "start": ("info", theme.muted),
         "gain": (art.item_sprite(beat.item), None),
         "miss": ("cross", theme.muted),
         "replan": ("alert", theme.bad),
@@ -46,8 +47,11 @@ def _draw_sign(ui: Ui, box: Box, beat: Beat, size: float) -> None:
         ui.sprite(picture, box.center, size + 4)
 
 
-def headline(ui: Ui, box: Box, beat: Beat) -> None:
-    """The latest beat, large enough for the back of a room."""
+def headline(ui: Ui, box: Box, beat: Beat, offers: Sequence[Command] = ()) -> None:
+    """The latest beat, large enough for the back of a room, beside the offers that apply."""
+    for command in offers:
+        if command.enabled():
+            button(ui, box.cut_right(box.h, TIGHT), command)
     color = sign(ui, beat)[1]
     loud = color is not None and beat.kind not in ("start", "miss")
     ui.fill(box, ui.theme.wash(color, 0.2) if loud and color else ui.theme.raised)

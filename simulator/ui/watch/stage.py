@@ -86,7 +86,8 @@ class Stage:
         carried, foot = (
             belongings.rows(2, GAP) if belongings else [box.cut_bottom(CONTROL, GAP)] * 2
         )
-        headline(ui, box.cut_bottom(42, GAP), self._news(run))
+        offers = [self.board.fitting, *(each for each in self.commands() if each.id == "restore")]
+        headline(ui, box.cut_bottom(42, GAP), self._news(run), offers)
         if isinstance(world, MapWorld):
             scene = self._map(box, world, run)
             goal_chips(ui, foot, scene.goals, alone=bool(belongings))

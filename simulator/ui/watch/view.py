@@ -7,7 +7,7 @@ from simulator.ui.board.board import Board
 from simulator.ui.kit.commands import Command
 from simulator.ui.kit.layout import Box, clamp
 from simulator.ui.kit.theme import BODY, CONTROL, GAP, PAD, SMALL, TIGHT
-from simulator.ui.kit.widgets import button, button_width, choices, panel, segmented
+from simulator.ui.kit.widgets import button_row, choices, panel, segmented
 from simulator.ui.panel.details import stress_commands
 from simulator.ui.panel.side import WIDTH, SidePanel
 from simulator.ui.timeline import playback_commands, transport
@@ -115,7 +115,7 @@ class WatchView:
         width, height = box.w - 2 * PAD, box.h - 60 - TRIMMINGS
         beside = min((width - wide - GAP) / columns, height / rows)
         beneath = min(width / columns, (height - LISTS_HEIGHT - GAP) / rows)
-        if beside > beneath and width - wide > 448:
+        if beside > beneath and width - wide > 456:
             controls = box.cut_bottom(52, GAP)
             steps, events = box.cut_right(wide, GAP).rows(2, GAP)
         else:
@@ -131,13 +131,10 @@ class WatchView:
         ui, lens = self.ui, self.session.lens
         commands = {each.id: each for each in self.commands()}
         views = choices("lens", LENSES, lens.belief, partial(setattr, lens, "belief"), keys="b")
-        segmented(ui, box.cut_left(124, GAP), dict(zip(("Truth", "Belief"), views, strict=True)))
-        roomy = box.w >= 490
-        for name, label in (("stress", "Stress"), ("sketch", "Plan"), ("misses", "Misses")):
-            width = button_width(ui, label) if roomy else CONTROL
-            button(ui, box.cut_right(width, TIGHT), commands[name], label * roomy)
+        segmented(ui, box.cut_left(116, GAP), dict(zip(("Truth", "Belief"), views, strict=True)))
+        labels = {"Misses": "misses", "Plan": "sketch", "Stress": "stress"}
         if isinstance(self.session.world, MapWorld):
             self.stage.brush_menu(box.cut_right(126, TIGHT), "Sabotage")
-        for name in ("restore", "fit"):
-            if commands[name].enabled():
-                button(ui, box.cut_right(CONTROL, TIGHT), commands[name])
+        else:
+            del labels["Misses"]
+        button_row(ui, box, {label: commands[name] for label, name in labels.items()}, "right")
