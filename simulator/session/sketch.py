@@ -1,7 +1,8 @@
-"""A plan made by hand. It assumes that every site holds whatever it might."""
+"""A plan made by hand. It assumes that whatever might hold does, at a site or after an action."""
 
 from collections import deque
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 
 from simulator.planning.task import Action, Plan, State
 from simulator.session.pins import fits
@@ -48,8 +49,9 @@ class Sketch:
     def add(self, *actions: Action) -> None:
         length = len(self.plan)
         for action in actions:
-            if (after := self.world.task.step(self.state, action)) is None:
+            if (operator := self.world.task.operator(self.state, action)) is None:
                 break
+            after = reduce(or_, (outcome.apply(self.state) for outcome in operator.outcomes))
             self.plan += (action,)
             self._states.append(after)
         if len(self.plan) > length:

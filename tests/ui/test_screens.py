@@ -139,3 +139,11 @@ def test_names_in_any_script_are_drawn_with_their_own_glyphs():
     for first, second in ("木林", "숲돌", "あい", "אב", "سش", "Жя", "აბ"):
         one, other = (fonts.render(each, 20, False, (0, 0, 0)) for each in (first, second))
         assert pygame.image.tobytes(one, "RGBA") != pygame.image.tobytes(other, "RGBA")
+
+
+def test_help_that_does_not_fit_scrolls_by_key(drive, lane):
+    user = drive(lane)
+    user.press("p", "?")
+    assert "Fit the map" not in user.texts
+    user.press("pagedown")
+    assert "Fit the map" in user.texts

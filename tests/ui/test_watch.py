@@ -197,8 +197,42 @@ def test_a_domain_with_no_grid_lists_its_facts_and_their_changes(drive, keys_pro
     user.press("b")
     assert {"(in top)", "60%", "(in bottom)", "40%"} <= set(user.texts)
     user.press("b", "end", "left")
-    assert "(held)" in user.texts
     assert user.shows("the last step added 1 and deleted 1")
+
+
+def test_in_a_small_domain_every_fact_keeps_its_place_and_lights_up(drive, keys_problem):
+    user = drive(keys_problem, domain=keys_problem.with_name("domain.pddl"))
+
+    def place_and_face():
+        box = next(
+            each.box for each in user.ui.written if each.text == "(held)" and each.box.h > 13
+        )
+        return box.topleft, user.ui.surface.get_at((box.right + 20, box.centery))[:3]
+
+    place, face = place_and_face()
+    assert face == user.ui.theme.panel
+    user.press("end")
+    assert place_and_face() == (place, user.ui.theme.raised)
+
+
+def test_a_plan_by_hand_has_a_slot_for_each_step_of_the_limit(drive, lane):
+    user = drive(lane)
+    user.press("m", "left")
+    assert user.shows("1 move to (0,4) 2 next 3 4")
+    assert user.shows("19 20")
+    assert not user.shows("20 21")
+
+
+def test_a_plan_by_hand_may_count_on_any_outcome_of_a_random_action(drive, keys_problem):
+    domain = keys_problem.with_name("domain.pddl")
+    slippery = "(and (probabilistic 0.5 (dropped) 0.5 (held))"
+    text = domain.read_text().replace("(and (held)", slippery)
+    domain.write_text(text.replace("(held) (open))", "(dropped) (held) (open))"))
+    user = drive(keys_problem, domain=domain)
+    user.press("m")
+    user.click("do:(take top)", "do:(unlock)")
+    assert user.shows("With luck, this reaches the goal")
+    assert user.session.sketch.state.bit_count() == 4  # all but (in top)
 
 
 def test_a_planner_that_fails_says_so_and_leaves_no_old_figures(drive, lane):

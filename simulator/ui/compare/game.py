@@ -8,28 +8,26 @@ from simulator.session.playback import Playback
 from simulator.session.player import Player
 from simulator.session.race import YOU, Attempt
 from simulator.session.sketch import WAYS
-from simulator.session.story import Beat, counted, destination, in_words
+from simulator.session.story import Beat, counted, destination
+from simulator.ui.actions import Actions
 from simulator.ui.compare.pane import Panes
 from simulator.ui.kit.commands import Command
-from simulator.ui.kit.layout import Box, clamp
-from simulator.ui.kit.overlays import Menu
-from simulator.ui.kit.scroll import scrolled
-from simulator.ui.kit.theme import AQUA, BODY, CONTROL, GAP, TIGHT, TITLE
+from simulator.ui.kit.layout import Box
+from simulator.ui.kit.theme import AQUA, BODY, CONTROL, GAP, TITLE
 from simulator.ui.kit.ui import Ui
-from simulator.ui.kit.widgets import button, button_width, caption
 from simulator.ui.panes import tool
 from simulator.ui.watch.facts import goal_progress
 from simulator.ui.watch.narration import bag, goal_chips, headline
 from simulator.world.scene import MapWorld
 
 PAUSE = 6.0  # steps' worth of time for which the end of a game stays on show
-MENU_LIMIT = 500
 
 
 class Game:
     def __init__(self, ui: Ui, player: Player, finish: Callable[[], object]) -> None:
         self.ui, self.player, self.world, self.finish = ui, player, player.world, finish
-        self.panes, self.clock, self._more = Panes(ui), Playback(speed=2), Box(0, 0, 0, 0)
+        self.panes, self.clock = Panes(ui), Playback(speed=2)
+        self.actions = Actions(ui, lambda: self._deeds, partial(self._act, player.take))
         self._refresh()
 
     def _refresh(self) -> None:
@@ -40,7 +38,7 @@ class Game:
         self.clock.position = max(self.clock.position, self.clock.length - 1)
         mapped = isinstance(self.world, MapWorld)
         deeds = (each for each in player.options() if not (mapped and destination(each)))
-        self._deeds: Sequence[Action] = () if player.over else list(deeds)[:MENU_LIMIT]
+        self._deeds: Sequence[Action] = () if player.over else list(deeds)
 
     def _act(self, act: Callable[..., object], *what: object) -> None:
         act(*what)
@@ -49,12 +47,6 @@ class Game:
     def _first(self, verb: str) -> None:
         for action in [each for each in self._deeds if each.startswith(f"({verb}")][-1:]:
             self._act(self.player.take, action)
-
-    def _choices(self) -> list[Command]:
-        take = partial(self._act, self.player.take)
-        return [
-            Command(f"do:{each}", in_words(each), "", partial(take, each)) for each in self._deeds
-        ]
 
     def commands(self) -> list[Command]:
         walk = partial(self._act, self.player.walk)
@@ -65,12 +57,9 @@ class Game:
         ]
         return [
             *(on_a_map if isinstance(self.world, MapWorld) else ()),
-            Command("actions", "Every action here", "a", self._list, "down", lambda: self._deeds),
+            self.actions.menu,
             Command("give-up", "Give up, and see the agents", "escape", self.finish, "cross"),
         ]
-
-    def _list(self) -> None:
-        self.ui.open(Menu(self._more, self._choices()))
 
     def update(self, seconds: float) -> None:
         self.clock.advance(seconds)
@@ -90,23 +79,13 @@ class Game:
             scene = pane.replay.scene(self.clock.index, True)
             goal_chips(ui, foot, scene.goals)
             bag(ui, foot, scene)
-            self._buttons(box.cut_bottom(CONTROL, GAP), commands["actions"])
+            self.actions.row(box, "Nothing to do here but walk" * (not self.player.over))
         else:
             known = self.attempt.episode.moments[-1].belief.state
-            goal_chips(ui, foot, goal_progress(world, known))
-            self._action_grid(box.cut_bottom(box.h * 0.45, GAP))
+            goal_chips(ui, foot, goal_progress(world, known), alone=True)
+            self.actions.grid(box, box.h * 0.28)
         headline(ui, box.cut_bottom(42, GAP), self._news())
         pane.picture(box, self.clock, True, partial(self._act, self.player.go))
-
-    def _action_grid(self, box: Box) -> None:
-        ui, actions = self.ui, self._choices()
-        self._more = box.cut_top(20, TIGHT)
-        caption(ui, Box(self._more), "Actions")
-        widest = max((button_width(ui, each.title) for each in actions), default=box.w)
-        across = int(clamp(box.w // max(200, widest), 1, max(1, len(actions))))
-        height = clamp((box.h + TIGHT) / (len(actions) // across + 1), CONTROL, 72)
-        for at, spot in scrolled(ui, box, "deeds", len(actions), height, columns=across, gap=TIGHT):
-            button(ui, spot, actions[at], actions[at].title)
 
     def _news(self) -> Beat:
         latest = self.attempt.beats[-1]
@@ -115,15 +94,3 @@ class Game:
         mapped = isinstance(self.world, MapWorld)
         advice = "Arrows walk, Space picks, C crafts." if mapped else "Choose an action below."
         return Beat(0, "start", advice)
-
-    def _buttons(self, line: Box, more: Command) -> None:
-        ui, self._more = self.ui, line.cut_right(CONTROL, TIGHT)
-        button(ui, self._more, more)
-        if not self._deeds:
-            ui.text(
-                "Nothing to do here but walk" * (not self.player.over), line, BODY, ui.theme.faint
-            )
-        for command in self._choices():
-            if (width := button_width(ui, command.title, icon=False)) > line.w:
-                break
-            button(ui, line.cut_left(width, TIGHT), command, command.title)

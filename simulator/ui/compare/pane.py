@@ -54,7 +54,7 @@ class Pane:
                 if belief
                 else true_facts(self.world, before.state, now.state)
             )
-            fact_list(ui, Box(box), f"facts:{self.name}", facts)
+            fact_list(ui, Box(box), f"facts:{self.name}", self.world, facts)
             return
         if clock.running and not ui.held:
             board.camera.follow(self.replay.place(position))

@@ -10,6 +10,7 @@ from simulator.ui.board.board import Board
 from simulator.ui.compare import figures
 from simulator.ui.compare.game import Game
 from simulator.ui.compare.pane import Panes, turning_points
+from simulator.ui.help import LINE, key_list
 from simulator.ui.kit.commands import Command
 from simulator.ui.kit.fields import stepper
 from simulator.ui.kit.layout import Box
@@ -210,6 +211,9 @@ class CompareView:
         figures.standings(ui, panel(ui, box.cut_top(height, GAP)), race, colors)
         inside = panel(ui, box)
         if self.game:
+            keys = self.game.commands()
+            if (needed := LINE * (len(keys) + 1)) + 110 < inside.h:
+                key_list(ui, inside.cut_bottom(needed, GAP), "Keys", keys)
             caption(ui, inside.cut_top(20, TIGHT), "You and the agents")
             figures.scoreboard(ui, inside, race, colors)
             return

@@ -2,6 +2,7 @@
 
 import textwrap
 from functools import lru_cache
+from itertools import zip_longest
 
 from simulator.session.document import Document
 from simulator.ui.kit.layout import Box
@@ -36,9 +37,9 @@ def _listing(ui: Ui, box: Box, name: str, lines: list[tuple[str, str]]) -> None:
 @lru_cache(maxsize=2)
 def _lines(text: str, columns: int) -> list[tuple[str, str]]:
     """Long lines are broken, and only their first part has the number."""
-    wrapper = textwrap.TextWrapper(columns, subsequent_indent=" " * 12, break_on_hyphens=False)
-    return [
-        ("" if index else str(number), part)
-        for number, line in enumerate(text.expandtabs(4).splitlines(), 1)
-        for index, part in enumerate(wrapper.wrap(line) if len(line) > columns else [line])
-    ]
+    lines: list[tuple[str, str]] = []
+    for number, line in enumerate(text.expandtabs(2).rstrip().splitlines(), 1):
+        indent = " " * min(columns // 2, len(line) - len(line.lstrip()) + 6)
+        parts = textwrap.wrap(line, columns, subsequent_indent=indent, break_on_hyphens=False)
+        lines += zip_longest([str(number)], parts, fillvalue="")
+    return lines

@@ -80,6 +80,15 @@ def icon(name: str, size: int, color: Color, weight: float = 2.1) -> pygame.Surf
     return pygame.image.load_sized_svg(io.BytesIO(svg.encode()), (size, size))
 
 
+@lru_cache(maxsize=64)
+def fade(size: tuple[int, int], color: Color, downward: bool) -> pygame.Surface:
+    """A colour that goes from clear to solid."""
+    surface = pygame.Surface(size, pygame.SRCALPHA)
+    for row in range(size[1]):
+        surface.fill((*color, 255 * (row + 1) // size[1]), (0, row, size[0], 1))
+    return pygame.transform.flip(surface, False, not downward)
+
+
 @lru_cache(maxsize=512)
 def disc(diameter: int, color: Color, ring: int = 0) -> pygame.Surface:
     """A smooth circle, or a ring of that thickness. Its quarters are the corners of boxes."""

@@ -3,8 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from simulator.ui.kit import art
 from simulator.ui.kit.layout import Box, clamp
 from simulator.ui.kit.ui import Drag, Region, Ui
+
+FADE = 16
 
 
 @contextmanager
@@ -23,10 +26,18 @@ def scrolling(ui: Ui, box: Box, name: str, height: float) -> Iterator[Box]:
     with ui.clipped(box):
         yield Box(box.x, box.y - offset, box.w, max(height, box.h))
     if spare:
+        _fade(ui, Box(box).cut_top(min(FADE, offset)), downward=False)
+        _fade(ui, Box(box).cut_bottom(min(FADE, spare - offset)), downward=True)
         hovered = ui.add(Region(f"{name}-bar", Box(box.right, box.y, 12, box.h), drag=drag))
         length = max(24, box.h * box.h / height)
         thumb = Box(box.right + 4, box.y + (box.h - length) * offset / spare, 4, length)
         ui.fill(thumb, ui.theme.muted if hovered else ui.theme.line)
+
+
+def _fade(ui: Ui, edge: Box, downward: bool) -> None:
+    """Soften an edge beyond which there is more."""
+    if rect := ui.rect(edge):
+        ui.surface.blit(art.fade(rect.size, ui.theme.panel, downward), rect)
 
 
 def scrolled(
@@ -45,7 +56,7 @@ def scrolled(
     pitch = height + gap
     if follow is not None and ui.scrolls.get(f"{name}-followed") != follow:
         ui.scrolls[f"{name}-followed"] = follow
-        margin = min(margin, max(0, box.h - height) / 2)
+        margin = min(max(margin, FADE), max(0, box.h - height) / 2)
         top = follow // columns * pitch
         ui.scrolls[name] = clamp(
             ui.scrolls.get(name, 0), top + height + margin - box.h, top - margin

@@ -9,9 +9,10 @@ from simulator.session.session import Session
 from simulator.session.story import counted, sentence
 from simulator.ui.kit.layout import Box
 from simulator.ui.kit.scroll import scrolled
-from simulator.ui.kit.theme import BODY, FIGURE, GAP, LABEL, SMALL, STRONG, TIGHT, Color
+from simulator.ui.kit.theme import BODY, FIGURE, GAP, LABEL, PAD, SMALL, STRONG, TIGHT, Color
 from simulator.ui.kit.ui import Region, Ui
 from simulator.ui.kit.widgets import estimate, meter, percent, row, spinner
+from simulator.ui.panes import message
 
 ROW = 48
 COLUMNS = {
@@ -42,11 +43,11 @@ def plan_table(ui: Ui, box: Box, session: Session) -> None:
         spinner(ui, waiting.cut_right(40))
         ui.text("Looking for a hedged plan", waiting, BODY, theme.muted)
     if analysis.lack:
-        message = f"No sample has a solution: {analysis.lack}."
-        height = len(ui.wrap(message, box.w - 2 * GAP)) * BODY.leading + 2 * GAP
+        lack = f"No sample has a solution: {analysis.lack}."
+        height = len(ui.wrap(lack, box.w - 2 * GAP)) * BODY.leading + 2 * GAP
         note = box.cut_top(min(height, box.h), TIGHT)
         ui.fill(note, theme.wash(theme.bad, 0.2))
-        ui.paragraph(sentence(message), note.inset(GAP))
+        ui.paragraph(sentence(lack), note.inset(GAP))
     if not analysis.ranking:
         busy = analysis.working_on("rank")
         ui.text(
@@ -60,6 +61,10 @@ def plan_table(ui: Ui, box: Box, session: Session) -> None:
         else:
             spinner(ui, line.cut_right(44))
             ui.fill(line.middle(line.w - 2 * GAP, 12), theme.raised)
+    if len(rows) == 1 and not unscored and box.h > 3 * ROW:
+        box.cut_top(ROW)
+        words = "There is only one plan. Make a rival by hand (M in Watch), or drop a plan file."
+        message(ui, box.inset(PAD), words)
 
 
 def _cells(line: Box) -> list[Box]:

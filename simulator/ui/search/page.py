@@ -73,7 +73,7 @@ class Page(ABC):
         """A state, with nothing drawn on it."""
         state = self.subject.state if state is None else state
         if not isinstance(self.world, MapWorld):
-            fact_list(self.ui, box, "facts", true_facts(self.world, state, state))
+            fact_list(self.ui, box, "facts", self.world, true_facts(self.world, state, state))
             return
         with self.board.showing(self.ui, box, scene := self.world.scene(state)):
             self.board.things(scene)

@@ -4,16 +4,19 @@ from functools import lru_cache, reduce
 from operator import and_
 
 from simulator.planning.task import State, facts_of
-from simulator.ui.kit.layout import Box
+from simulator.ui.kit.layout import Box, clamp
 from simulator.ui.kit.scroll import scrolled
-from simulator.ui.kit.theme import BODY, GAP, LABEL, SMALL, STRONG, TIGHT
+from simulator.ui.kit.theme import BODY, GAP, LABEL, SMALL, STRONG, TIGHT, TITLE
 from simulator.ui.kit.ui import Region, Ui
 from simulator.ui.kit.widgets import caption, percent
 from simulator.uncertainty.belief import Belief
 from simulator.uncertainty.world import World
+from simulator.world.general import PddlWorld
 from simulator.world.scene import GoalPart
 
 Fact = tuple[str, str, str]  # its text, an icon, and a note
+FEW = 60  # facts, of which those that do not hold are shown too
+ROOMY, TALLEST = 46, 88  # heights of a fact
 
 
 @lru_cache(maxsize=4)
@@ -52,23 +55,61 @@ def believed_facts(world: World, belief: Belief) -> list[Fact]:
     )
 
 
-def fact_list(ui: Ui, box: Box, name: str, facts: list[Fact]) -> None:
-    theme = ui.theme
-    colors = {"plus": theme.good, "minus": theme.bad, "help": theme.accent}
+@lru_cache(maxsize=1)
+def _every_fact(world: World) -> list[str]:
+    """Nothing if there are too many to show at once."""
+    count = len(world.task.atoms) if isinstance(world, PddlWorld) else 0
+    return sorted(map(world.task.describe, range(count))) if count <= FEW else []
+
+
+def fact_list(ui: Ui, box: Box, name: str, world: World, facts: list[Fact]) -> None:
+    """Where every fact of the world fits, each keeps its place and lights up while it holds."""
     added, deleted = (sum(icon == each for _, icon, _ in facts) for each in ("plus", "minus"))
     note = f"the last step added {added} and deleted {deleted}" if added or deleted else ""
     caption(ui, box.cut_top(20, TIGHT), "Facts", note)
+    every, shown = _every_fact(world), {fact[0]: fact for fact in facts[: FEW + 1]}
+    if grid := _grid(ui, box, every):
+        for text, chip in zip(every, grid, strict=False):
+            _chip(ui, chip, shown.get(text, (text, "absent", "")))
+        return
     widest = max((ui.width(text + odds, STRONG) for text, _, odds in facts[:200]), default=0)
     columns = max(1, int(box.w // (widest + 52)))
     for index, chip in scrolled(ui, box, name, len(facts), 30, columns=columns, gap=TIGHT):
-        text, icon, odds = facts[index]
-        ui.add(Region(f"{name}:{index}", Box(chip), text if widest + 52 > chip.w else ""))
-        ui.fill(chip, theme.wash(colors[icon], 0.2) if icon else theme.raised, radius=6)
-        inside = chip.inset(GAP, 0)
-        if icon:
-            ui.badge(icon, inside.cut_left(16, 6).center, colors[icon], theme.panel, 16)
-        inside.cut_right(ui.text(odds, inside, LABEL, theme.accent, "right"))
-        ui.text(text, inside, STRONG if icon else BODY, theme.muted if icon == "minus" else None)
+        ui.add(Region(f"{name}:{index}", Box(chip), facts[index][0] * (widest + 52 > chip.w)))
+        _chip(ui, chip, facts[index])
+
+
+def _grid(ui: Ui, box: Box, texts: list[str]) -> list[Box]:
+    """A place for each text, in as few columns as leave them tall enough. None if they overflow."""
+    most = int(box.w // (max((ui.width(text, STRONG) for text in texts), default=box.w) + 80))
+    if not most:
+        return []
+    columns = min(most, -(-len(texts) // max(1, int(box.h // ROOMY))))
+    rows = -(-len(texts) // columns)
+    if box.h < rows * 28:
+        return []
+    used = Box(box).cut_top(min(box.h, rows * TALLEST))
+    return [chip for line in used.rows(rows, TIGHT) for chip in line.columns(columns, TIGHT)]
+
+
+def _chip(ui: Ui, chip: Box, fact: Fact) -> None:
+    theme, (text, icon, odds) = ui.theme, fact
+    color = {"plus": theme.good, "minus": theme.bad, "help": theme.accent}.get(icon)
+    inside = chip.inset(GAP, 0)
+    sign = inside.cut_left(16, 6).center
+    if color:
+        ui.fill(chip, theme.wash(color, 0.2), radius=6)
+        ui.badge(icon, sign, color, theme.panel, 16)
+    elif icon == "absent":
+        ui.outline(chip, theme.raised, radius=6)
+        ui.circle(sign, 5, theme.faint, ring=1.5)
+    else:
+        ui.fill(chip, theme.raised, radius=6)
+        ui.circle(sign, 5, theme.good)
+    size = TITLE if chip.h >= ROOMY and ui.width(text, TITLE) + 50 <= inside.w else BODY
+    inside.cut_right(ui.text(odds, inside, size if size is TITLE else LABEL, theme.accent, "right"))
+    ink = {"minus": theme.muted, "absent": theme.faint}.get(icon)
+    ui.text(text, inside, size._replace(bold=bool(color)), ink)
 
 
 @lru_cache(maxsize=1)
@@ -86,18 +127,20 @@ def _spells(world: World, states: tuple[State, ...]) -> list[tuple[str, list[lis
 
 
 def fact_history(ui: Ui, box: Box, world: World, states: tuple[State, ...], now: int) -> None:
-    """When each fact that changes holds, from the start of the run to its end."""
+    """When each fact that changes holds during the run, cut off the bottom of the box."""
     theme, spells = ui.theme, _spells(world, states)
+    height = clamp((box.h / 2 - 24) // max(1, len(spells)), 20, 32)
+    box = box.cut_bottom(min(box.h / 2, 24 + height * len(spells)), GAP)
     caption(ui, box.cut_top(20, TIGHT), "Over the run", "when each fact holds")
     labels = min(0.6 * box.w, max((ui.width(text, SMALL) for text, _ in spells[:200]), default=0))
-    for index, line in scrolled(ui, box, "history", len(spells), 20):
+    for index, line in scrolled(ui, box, "history", len(spells), height):
         text, stretches = spells[index]
         holds = any(first <= now < end for first, end in stretches)
         ui.text(text, line.cut_left(labels + 1, GAP), SMALL, theme.text if holds else theme.muted)
         pitch = line.w / len(states)
-        ui.fill(line.inset(0, 9), theme.raised, 0)
+        ui.fill(line.middle(line.w, 2), theme.raised, 0)
         for first, end in stretches:
-            bar = Box(line.x + first * pitch, line.y + 5, max(2, (end - first) * pitch), 10)
+            bar = Box(line.x + first * pitch, line.centery - 5, max(2, (end - first) * pitch), 10)
             ui.fill(bar, theme.good if first <= now < end else theme.wash(theme.good, 0.45), 3)
         ui.fill(Box(line.x + (now + 0.5) * pitch - 1, line.y, 2, line.h), theme.accent, 0)
 

@@ -4,25 +4,27 @@ from functools import partial
 
 from simulator.session.sketch import WAYS, Sketch
 from simulator.session.story import counted, in_words, route
+from simulator.ui.actions import Actions
 from simulator.ui.board.board import Board
 from simulator.ui.kit.commands import Command
 from simulator.ui.kit.dialogs import Answers, Question
-from simulator.ui.kit.layout import Box
-from simulator.ui.kit.overlays import Menu
+from simulator.ui.kit.layout import Box, clamp
 from simulator.ui.kit.scroll import scrolled
-from simulator.ui.kit.theme import AQUA, BODY, CONTROL, GAP, PAD, PAPER, SMALL, STRONG, TIGHT
+from simulator.ui.kit.theme import AQUA, BODY, CONTROL, GAP, PAD, PAPER, SMALL, TIGHT, TITLE
 from simulator.ui.kit.widgets import button, button_width, caption
 from simulator.ui.view import Shell
 from simulator.ui.watch.facts import fact_list, goal_progress, true_facts
 from simulator.ui.watch.narration import bag, goal_chips
 from simulator.world.scene import MapWorld
 
+SLOT = 136  # the least width of a step
+
 
 class Sketchpad:
     def __init__(self, shell: Shell, board: Board, sketch: Sketch) -> None:
         self.ui, self.session, self.board = shell.ui, shell.session, board
         self.sketch = sketch
-        self._more = Box(0, 0, 0, 0)
+        self.actions = Actions(self.ui, sketch.options, sketch.add)
         world = self.sketch.world
         if isinstance(world, MapWorld):
             self._prior = world.scene(world.start.state, world.start.hidden)
@@ -37,9 +39,7 @@ class Sketchpad:
             ),
             Command("pick", "Pick up what may be here", "space", partial(sketch.do, "pick")),
             Command("craft", "Craft", "c", partial(sketch.do, "craft")),
-            Command(
-                "actions", "Every action here", "a", self._list_actions, "down", sketch.options
-            ),
+            self.actions.menu,
             Command(
                 "take-back",
                 "Take back",
@@ -74,15 +74,6 @@ class Sketchpad:
         answers: Answers = {"Pin": self._keep, "Discard": self._close, "Cancel": None}
         self.ui.open(Question("Keep this plan?", message, answers))
 
-    def _option_commands(self) -> list[Command]:
-        return [
-            Command(f"do:{action}", in_words(action), "", partial(self.sketch.add, action))
-            for action in self.sketch.options()[:500]
-        ]
-
-    def _list_actions(self) -> None:
-        self.ui.open(Menu(self._more, self._option_commands()))
-
     def draw(self, box: Box) -> None:
         ui, sketch, world = self.ui, self.sketch, self.sketch.world
         commands = {each.id: each for each in self.commands()}
@@ -96,17 +87,21 @@ class Sketchpad:
             primary=sketch.complete,
         )
         button(ui, head.cut_right(CONTROL, GAP), commands["take-back"])
-        ui.text(f"Your plan: {counted(len(sketch.plan), 'step')}", head, STRONG)
+        ui.text(f"Your plan: {counted(len(sketch.plan), 'step')}", head, TITLE)
         ui.text(self._advice(), box.cut_top(22, GAP), BODY, ui.theme.muted)
         foot = box.cut_bottom(CONTROL, GAP)
-        self._options(box.cut_bottom(CONTROL, GAP), commands["actions"])
         if not isinstance(world, MapWorld):
-            fact_list(ui, box, "sketch-facts", true_facts(world, sketch.state, sketch.state))
-            goal_chips(ui, foot, goal_progress(world, sketch.state))
+            goal_chips(ui, foot, goal_progress(world, sketch.state), alone=True)
+            self._steps(box.cut_bottom(0.24 * box.h, GAP), "Backspace takes back")
+            self.actions.grid(box, 0.28 * box.h)
+            fact_list(ui, box, "sketch-facts", world, true_facts(world, sketch.state, sketch.state))
             return
-        spare = box.h - box.w * self._prior.rows / self._prior.columns - GAP
-        if spare > 70:
-            self._steps(box.cut_bottom(spare, GAP))
+        self.actions.row(box, "Nothing to pick or craft here")
+        shape = self._prior.rows / self._prior.columns
+        if (beneath := box.h - box.w * shape - GAP) > 70:
+            self._steps(box.cut_bottom(beneath, GAP), "Space picks, C crafts, Backspace takes back")
+        elif (beside := box.w - box.h / shape - PAD) > 150:
+            self._steps(box.cut_right(beside, PAD))
         board, cells = self.board, route(self._prior.agent, sketch.plan)
         with board.showing(ui, box, self._prior):
             board.path(cells, AQUA)
@@ -122,20 +117,36 @@ class Sketchpad:
         goal_chips(ui, foot, scene.goals)
         bag(ui, foot, scene)
 
-    def _steps(self, box: Box) -> None:
-        ui, plan = self.ui, self.sketch.plan
-        caption(ui, box.cut_top(24), "Steps", "Space picks, C crafts, Backspace takes back")
-        ui.outline(box, ui.theme.line)
-        if not plan:
-            ui.text("None yet", box, BODY, ui.theme.faint, "center")
-        inside = box.inset(PAD, 6)
-        longest = max(map(ui.width, map(in_words, set(plan))), default=0)
-        columns = max(1, int(inside.w // (longest + 44)))
-        for index, line in scrolled(
-            ui, inside, "sketch", len(plan), 24, columns=columns, follow=len(plan) - 1
+    def _steps(self, box: Box, hint: str = "") -> None:
+        """A slot for each step that the limit allows, or with no limit, as many as fit."""
+        ui, theme, plan = self.ui, self.ui.theme, self.sketch.plan
+        caption(ui, box.cut_top(20, TIGHT), "Steps", hint)
+        box.cut_right(GAP)  # for the scroll bar
+        longest = max((ui.width(in_words(each), SMALL) for each in set(plan)), default=0)
+        columns = max(1, int(box.w // max(SLOT, longest + 44)))
+        fitting = max(1, int(box.h // 28)) * columns
+        count = max(len(plan), self.sketch.world.max_steps or max(fitting, len(plan) + 1))
+        height = clamp((box.h + TIGHT) // -(-count // columns) - TIGHT, 22, 40)
+        for index, slot in scrolled(
+            ui, box, "sketch", count, height, columns=columns, gap=TIGHT, follow=len(plan)
         ):
-            ui.text(str(index + 1), line.cut_left(28, GAP), SMALL, ui.theme.muted, "right")
-            ui.text(in_words(plan[index]), line)
+            words, ink = "", theme.faint
+            if index < len(plan):
+                words, ink = in_words(plan[index]), theme.text
+                ui.fill(slot, theme.wash(theme.good), 6)
+            elif index == len(plan):
+                words, ink = "next", theme.accent
+                ui.outline(slot, theme.accent, 6, 1.5)
+            else:
+                ui.outline(slot, theme.raised, 6)
+            ui.text(
+                str(index + 1),
+                slot.cut_left(28, GAP),
+                SMALL,
+                theme.muted if words else ink,
+                "right",
+            )
+            ui.text(words, slot, SMALL, ink)
 
     def _advice(self) -> str:
         sketch, limit = self.sketch, self.sketch.world.max_steps
@@ -146,14 +157,3 @@ class Sketchpad:
         if isinstance(sketch.world, MapWorld):
             return "Click a cell to walk there and pick, or use the arrows."
         return "Choose actions below."
-
-    def _options(self, box: Box, more: Command) -> None:
-        ui, options = self.ui, self._option_commands()
-        self._more = box.cut_right(CONTROL, TIGHT)
-        button(ui, self._more, more)
-        if not options:
-            ui.text("Nothing to pick or craft here", box, BODY, ui.theme.faint)
-        for command in options:
-            if (width := button_width(ui, command.title, icon=False)) > box.w:
-                break
-            button(ui, box.cut_left(width, TIGHT), command, command.title)

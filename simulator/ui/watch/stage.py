@@ -101,8 +101,8 @@ class Stage:
             facts = true_facts(world, moments[max(0, index - 1)].state if moments else now, now)
         if len(moments) > 1 and box.h > 240:
             states = tuple(moment.state for moment in moments)
-            fact_history(ui, box.cut_bottom(0.55 * box.h, GAP), world, states, index)
-        fact_list(ui, box, "facts", facts)
+            fact_history(ui, box, world, states, index)
+        fact_list(ui, box, "facts", world, facts)
         goal_chips(ui, foot, goal_progress(world, now), alone=True)
 
     def _news(self, run: Run | None) -> Beat:
