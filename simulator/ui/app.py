@@ -16,9 +16,11 @@ from simulator.ui.kit.commands import Command
 from simulator.ui.kit.dialogs import tell
 from simulator.ui.kit.layout import Box
 from simulator.ui.kit.overlays import Menu, card, tooltip
-from simulator.ui.kit.theme import CONTROL, GAP, PAD, STRONG, THEMES, TIGHT, TITLE, WIDE
+from simulator.ui.kit.theme import CONTROL, GAP, PAD, STRONG, THEMES, TIGHT, TITLE
 from simulator.ui.kit.ui import Region, Ui
 from simulator.ui.kit.widgets import button
+from simulator.ui.panel.side import WIDTH
+from simulator.ui.panes import text_height
 from simulator.ui.recorder import Recorder
 from simulator.ui.tabs import TABS, Opener, tab_for
 from simulator.ui.view import Guest, Shell, View
@@ -202,8 +204,8 @@ class App:
             self._notice, self.session.notice = (self.session.notice, ui.now), ""
         text, since = self._notice
         if text and ui.now - since < NOTICE_SECONDS:
-            box = ui.bounds.middle(min(ui.width(text, STRONG) + 2 * WIDE, ui.bounds.w - 80), 40)
-            box.bottom = ui.bounds.h - WIDE
+            height = text_height(ui, text, WIDTH - 2 * PAD, STRONG) + 2 * PAD
+            box = ui.bounds.inset(GAP).cut_right(WIDTH).cut_bottom(height)  # clear of the run
             card(ui, box)
             ui.outline(box, ui.theme.accent, PAD, 1.5)
-            ui.text(text, box.inset(PAD, 0), STRONG, align="center")
+            ui.paragraph(text, box.inset(PAD), STRONG, align="center")

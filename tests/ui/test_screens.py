@@ -147,3 +147,10 @@ def test_help_that_does_not_fit_scrolls_by_key(drive, lane):
     assert "Fit the map" not in user.texts
     user.press("pagedown")
     assert "Fit the map" in user.texts
+
+
+def test_a_notice_hides_neither_the_timeline_nor_the_headline(drive):
+    user = drive("glade", on_fail=OnFail.STOP)
+    user.press("f")
+    notice = next(each.box for each in user.ui.written if each.text.startswith("Where the plan"))
+    assert notice.left > user.box("speed").right

@@ -212,7 +212,7 @@ class CompareView:
         inside = panel(ui, box)
         if self.game:
             keys = self.game.commands()
-            if (needed := LINE * (len(keys) + 1)) + 110 < inside.h:
+            if not race.yours and (needed := LINE * (len(keys) + 1)) + 80 < inside.h:
                 key_list(ui, inside.cut_bottom(needed, GAP), "Keys", keys)
             caption(ui, inside.cut_top(20, TIGHT), "You and the agents")
             figures.scoreboard(ui, inside, race, colors)

@@ -233,6 +233,7 @@ class Forms:
 
     def recipes(self, box: Box) -> None:
         ui, spec = self.ui, self.spec
+        form_note(ui, box, "Crafting takes one step, anywhere, and uses up the parts.")
         for item, parts in spec.all_recipes.items():
             head = box.cut_top(LINE, TIGHT)
             others = {part: part for part in self._items() if part != item and part not in parts}

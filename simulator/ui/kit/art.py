@@ -15,7 +15,7 @@ SPRITE = 16  # pixels a side, as drawn
 _KNOWN_HUES = {"gold": 46, "iron": 20, "diamond": 182, "emerald": 140, "ruby": 350, "berry": 335}
 _SAME_AS = {"grass": "dirt", "planks": "plank"}
 _BLOCKS = ("wood", "stone", "dirt", "wall", "water")
-_ITEMS = ("stone", "dirt", "log", "plank", "stick", "pickaxe", "home")
+_ITEMS = ("stone", "dirt", "log", "plank", "stick", "pickaxe", "axe", "hammer", "lantern", "home")
 
 
 @cache

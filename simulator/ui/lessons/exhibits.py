@@ -137,7 +137,7 @@ class Exhibits:
         ):
             ui.text(str(number), head.cut_right(42), TITLE)
             ui.badge(icon, head.cut_right(30).center, color, theme.panel, 22)
-        ui.text(f"{self.course.who[0]} in {counted(count, 'sample')}", head, TITLE)
+        ui.text(f"“{self.course.who[0]}” in {counted(count, 'sample')}", head, TITLE)
         rows, columns = exhibit.world.spec.size
 
         def tile(across: int) -> float:

@@ -60,7 +60,7 @@ class Page:
             *guesses,
             Command("play", "Play or pause", "space", course.clock.toggle, "play"),
             reset_command(course),
-            Command("shelf", "All lessons", "escape", partial(self.leave, False), "menu"),
+            Command("shelf", "All lessons", "escape", partial(self.leave, False), "left"),
         ]
 
     def _turn(self, by: int) -> None:

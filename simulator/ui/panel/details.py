@@ -101,6 +101,7 @@ def hedge_page(ui: Ui, box: Box, session: Session) -> None:
     at = _chart(ui, left, session, "Trace", tip, ("", "proposals"), 0, trace[-1][0])
     ui.line([at(step, current) for step, current, _ in trace], theme.faint)
     ui.line([at(step, best) for step, _, best in trace], theme.hedge, 2)
+    ui.circle(at(trace[-1][0], trace[-1][2]), 3.5, theme.hedge)
 
     low, high = hedged.front[0].length - 1, hedged.front[-1].length + 1
     tip = "The best true success found at each length"

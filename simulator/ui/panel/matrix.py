@@ -35,8 +35,9 @@ def matrix(ui: Ui, box: Box, session: Session) -> None:
         return
     count, labels = min(len(analysis.ranking.statuses), session.settings.samples), 62
     shown = min(count, int((box.w - labels) // NARROWEST))
-    first = _first_sample(ui, box.cut_bottom(20, 2), session, shown, count)
     pitch = ui.px(min(40, (box.w - labels) / shown) - 0.49 / ui.scale)
+    shown = min(count, ui.px(box.w - labels) // pitch)  # whole pixels may leave room for more
+    first = _first_sample(ui, box.cut_bottom(20, 2), session, shown, count)
     height = int(clamp(box.h / len(rows), LINE, 2 * LINE))
     follow = next((at for at, each in enumerate(rows) if each is chosen), None)
     for index, line in scrolled(ui, box, "matrix", len(rows), height, follow=follow):

@@ -9,7 +9,7 @@ import pygame
 from simulator.errors import InputError
 from simulator.session.run import Run
 from simulator.session.story import Beat, in_words, sentence
-from simulator.ui.board.board import Board
+from simulator.ui.board.board import LEGIBLE, Board
 from simulator.ui.board.replay import Replay
 from simulator.ui.kit import art
 from simulator.ui.kit.commands import Command
@@ -137,6 +137,8 @@ class Stage:
             for cell, share in misses.items():
                 board.frame(cell, EMBER)
                 board.tag(cell, f"× {percent(share)}", EMBER)
+                if board.size < LEGIBLE:
+                    board.mark(cell, "cross", EMBER)
             truth, under = replay.scene(clock.index), board.cell_at(ui.mouse)
             tip = self._tip(truth, under) if under and not clock.running else ""
             if hovered := board.accept(ui, "map", partial(self._tap, truth), tip=tip):
