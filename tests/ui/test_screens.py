@@ -1,16 +1,22 @@
 """Every screen at every stated size, and random input."""
 
+import contextlib
+import itertools
 import random
+from collections import Counter
+from functools import partial
 
 import pygame
 import pytest
 
 from simulator.execution.agent import OnFail
-from simulator.session.jobs import InlineLane, Jobs
-from simulator.ui import recording
+from simulator.session import work
+from simulator.session.jobs import InlineLane, Jobs, Stale
+from simulator.ui import picker, recording
 from simulator.ui.kit import fonts
 from simulator.ui.kit.dialogs import FileDialog
 from simulator.ui.tabs import TABS
+from simulator.world.loading import bundled_worlds
 
 SIZES = [(1024, 700), (1280, 720), (1920, 1080)]
 TOUR = (
@@ -71,31 +77,55 @@ def test_random_input_raises_nothing(drive, tmp_path, monkeypatch, keys_problem,
     monkeypatch.setattr(FileDialog, "_enter", confined)
     for name in ("OPENING", "CLOSING", "LONGEST"):
         monkeypatch.setattr(recording, name, 0.05)
+    small = {name: bundled_worlds()[name] for name in ("ford", "glade", "night", "two-groves")}
+    monkeypatch.setattr(picker, "bundled_worlds", lambda: small)
+    monkeypatch.setattr(picker, "pddlgym_problems", lambda _: ["pddlgym:minecraft/problem5"])
     user, dice = drive(size=(800, 540), samples=5), random.Random(0)
     user.session.planners = {"builtin": user.session.planners["builtin"]}
-    visited = set()
-    for event in range(count):
-        if event == 500:
-            shelve_slow_work(monkeypatch)
+    visited, delivered = set(), cut_slow_work_short(monkeypatch)
+    for _ in range(count):
         act_at_random(user, dice)
         if dice.random() < 0.75:  # several events may arrive within one frame
             user.frame(dice.choice((0, 0, 0, 0.02, 0.02, 0.1)))
         user.app.closed = False
         visited.add(user.app.tab)
-    assert count < 1000 or visited == set(TABS)
+    if count > 1000:
+        assert visited == set(TABS)
+        assert min(delivered[kind] for kind in ("Hedged", "Comparison", "dict")) > 10
 
 
+MOST_REPORTS = 300
 WORDS = ("", "0", "3", "12", "all", "-1", "gold", "a b", "木", "(x)", "9" * 30, "²", "א'\"\\")
 
 
-def shelve_slow_work(monkeypatch):
-    """In the window it is cancelled by the next click. Here it would run to its end each time."""
-    lane_of = Jobs.__getitem__
+def cut_slow_work_short(monkeypatch):
+    """Ends a slow job after so many reports, as the next click does in the window.
+
+    Returns the kinds of result that have been delivered.
+    """
+    delivered, lane_of = Counter(), Jobs.__getitem__
+
+    def hurried(job, receive):
+        reports = itertools.count()
+
+        def report(result):
+            if next(reports) > MOST_REPORTS:
+                raise Stale
+            delivered[type(result).__name__] += 1
+            receive(result)
+
+        with contextlib.suppress(Stale):
+            job(report)
 
     def lane(jobs, name):
-        return InlineLane() if name.startswith("slow") else lane_of(jobs, name)
+        own = lane_of(jobs, name)
+        if name.startswith("slow"):
+            own.submit = lambda job, receive: InlineLane.submit(own, partial(hurried, job), receive)
+        return own
 
+    monkeypatch.setattr(work, "REPORT_EVERY", -1)  # so that no clock decides where a job ends
     monkeypatch.setattr(Jobs, "__getitem__", lane)
+    return delivered
 
 
 def act_at_random(user, dice):
