@@ -51,10 +51,12 @@ def in_words(action: Action) -> str:
 
 
 def edit_in_words(edit: Edit) -> str:
-    place = edit.place.partition(":")[0]  # in a PDDLGym problem the block's name follows
+    place, _, name = edit.place.partition(":")  # in a PDDLGym problem a block has a name
     if edit.kind == "wall":
         return f"a wall at ({place})"
-    return f"no {edit.was} at ({place})" if edit.kind == "bare" else f"{edit.kind} for {edit.was}"
+    if edit.kind == "bare":
+        return f"no {name or edit.was} at ({place})"
+    return f"{edit.kind} for {name or edit.was}"
 
 
 def sentence(text: str) -> str:

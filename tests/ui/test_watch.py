@@ -1,4 +1,7 @@
+import importlib.util
+import re
 from functools import partial
+from unittest.mock import Mock
 
 import pygame
 import pytest
@@ -233,6 +236,22 @@ def test_a_plan_by_hand_may_count_on_any_outcome_of_a_random_action(drive, keys_
     user.click("do:(take top)", "do:(unlock)")
     assert user.shows("With luck, this reaches the goal")
     assert user.session.sketch.state.bit_count() == 4  # all but (in top)
+
+
+@pytest.mark.skipif(not importlib.util.find_spec("pddlgym"), reason="needs PDDLGym's files")
+def test_stress_names_the_block_where_several_share_a_cell(drive):
+    user = drive("pddlgym:minecraft/problem5")
+    user.press("x")
+    user.settle()
+    assert re.search(r"Stress test: no [a-z]+-\d at \(\d,\d\)", user.session.run.beats[1].text)
+
+
+def test_misses_are_marked_where_cells_are_too_small_for_figures(drive, monkeypatch):
+    spec = WorldSpec(("Aw" + "." * 60,), goal={"wood": 1}, sites={"w": {"wood": 0.6}})
+    user = drive(spec, on_fail=OnFail.STOP)
+    monkeypatch.setattr(user.app.view.board, "mark", mark := Mock())
+    user.press("f")
+    assert [call.args[:2] for call in mark.call_args_list] == [((0, 1), "cross")]
 
 
 def test_a_planner_that_fails_says_so_and_leaves_no_old_figures(drive, lane):
