@@ -84,15 +84,15 @@ class Rows(dict[int, Row]):
 
     def _count(self, counter: Counter, by: int, able: Row) -> None:
         """Shift a counter's rows, in the samples that are able."""
-        height = counter.read(self.maybe)
-        old = [self[counter.first + level] for level in range(height)]
-        for level in range(min(height + max(by, 0), counter.size)):
-            source = level - by
-            shifted = able if source < 0 else able & old[source] if source < height else 0
-            kept = old[level] ^ old[level] & able if level < height else 0
-            self[counter.first + level] = kept | shifted
-            if level >= height and shifted:
-                self.maybe |= 1 << counter.first + level
+        first, top = counter.first, counter.first + counter.read(self.maybe)
+        for fact in range(first, top) if by < 0 else ():
+            above = self[fact - by] if fact - by < top else 0
+            self[fact] ^= able & (self[fact] ^ above)
+        for fact in reversed(range(first, min(top + by, first + counter.size))) if by > 0 else ():
+            risen = able & self[fact - by] if fact - by >= first else able
+            self[fact] = self[fact] | risen if fact < top else risen
+            if fact >= top and risen:
+                self.maybe |= 1 << fact
 
 
 def endings(start: StartRows, plan: Plan, skip: bool) -> Iterator[tuple[int, Row, Row]]:

@@ -21,7 +21,7 @@ from simulator.uncertainty.samples import Samples
 from simulator.uncertainty.world import World
 
 FINALISTS, FRONT_POINTS, CHECK_SAMPLES = 30, 24, 50_000
-SEARCH_SHARE = 0.85  # of a time limit; the rest is for the final figures
+SEARCH_SHARE, SHORTENING_SHARE = 0.8, 0.88  # of a time limit; the rest is for the final figures
 
 
 class FrontPoint(NamedTuple):
@@ -79,6 +79,7 @@ def hedge(
         spent = min(max(shares, default=search.work / search.budget), 1)
         progress(int(1000 * spent), 1000)
         if spent == 1:
+            search.shorten(inf if seconds is None else started + SHORTENING_SHARE * seconds)
             return result(FINALISTS)
         search.advance(inf if seconds is None else started + SEARCH_SHARE * seconds)
         if watch and search.judge.most > shown:
@@ -94,8 +95,10 @@ def _safest(trial: Trial, plans: list[Plan], seed: int) -> Plan:
         figures = [trial.exactly(plan, CHEAP_WORK) for plan in plans]
     except LimitError:
         figures = trial.sampled(plans, Samples(trial.world, CHECK_SAMPLES, seed, stream="check"))
+    best = max(figures, key=lambda figure: figure.value)
+    least = best.value * (1 - 1e-9) - (best.high - best.low) / 8  # half a standard error
     pairs = zip(figures, plans, strict=True)
-    return max(pairs, key=lambda pair: (round(pair[0].value, 9), -len(pair[1])))[1]
+    return min((plan for figure, plan in pairs if figure.value >= least), key=len)
 
 
 def _front(plans: list[Plan], figure: Callable[[Plan], Estimate]) -> list[FrontPoint]:

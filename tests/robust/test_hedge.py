@@ -9,8 +9,11 @@ import simulator
 from simulator.robust.hedging.chain import THRIFT, Chain
 from simulator.world.generators import generate
 from simulator.world.grid import grid_world
+from simulator.world.spec import WorldSpec
 from tests.naive import Naive, small_world
 from tests.support import ANSWERS, FIXED, needs, roads, seeds
+
+PICKAXE = {"pickaxe": {"plank": 1, "stone": 2}}
 
 
 @pytest.mark.parametrize("seed", seeds(1, 10))
@@ -34,8 +37,60 @@ def test_it_matches_brute_force_on_generated_worlds(seed):
     assert found.success.value == pytest.approx(naive.success(found.plan or (), skip=True))
 
 
+def best_tour(cells, start, home, steps):
+    """On open ground, the best chance of one log and two stones, over all orders of all sites."""
+
+    def apart(one, other):
+        return abs(one[0] - other[0]) + abs(one[1] - other[1])
+
+    walks, shortest = {(frozenset(), start): 0}, {}
+    for count in range(1, len(cells) + 1):
+        longer = {}
+        for (seen, here), walked in walks.items():
+            for cell in cells - seen:
+                key = (seen | {cell}, cell)
+                longer[key] = min(longer.get(key, math.inf), walked + apart(here, cell))
+        walks = longer
+        shortest[count] = min(walked + apart(here, home) for (_, here), walked in walks.items())
+
+    def chance(tries):
+        odds = Counter({(0, 0): 1})
+        for wood, stone in tries:
+            before, odds = odds, Counter()
+            for (logs, stones), p in before.items():
+                odds[1, stones] += p * wood
+                odds[logs, min(stones + 1, 2)] += p * stone
+                odds[logs, stones] += p * (1 - wood - stone)
+        return odds[1, 2]
+
+    return max(
+        chance([(0.21, 0.21)] * both + [(0.21, 0)] * logs + [(0, 0.21)] * (count - both - logs))
+        for count, walk in shortest.items()
+        for both in range(count + 1)
+        for logs in range(count - both + 1)
+        if walk + count + both <= steps
+    )
+
+
+@pytest.mark.parametrize("seed", seeds(1, 6))
+def test_it_matches_the_best_tour_when_the_goal_needs_two_kinds(seed):
+    start, home, *cells = Random(seed).sample(list(itertools.product(range(8), repeat=2)), 14)
+    letters = {start: "A", home: "H"} | dict.fromkeys(cells, "?")
+    rows = tuple("".join(letters.get((r, c), ".") for c in range(8)) for r in range(8))
+    spec = WorldSpec(rows=rows, goal={"pickaxe": 1}, recipes=PICKAXE, max_steps=38)
+    best = best_tour(frozenset(cells), start, home, steps=38 - 2)
+    assert simulator.hedge(grid_world(spec)).success.value == pytest.approx(best, abs=0.005)
+
+
+def test_with_no_step_limit_it_tries_every_site_and_wastes_no_step():
+    world = grid_world(WorldSpec(rows=("A" + "?" * 12,), goal={"pickaxe": 1}, recipes=PICKAXE))
+    found = simulator.hedge(world, iterations=1000)
+    assert found.success.value == pytest.approx(simulator.rank(world).ceiling.value)
+    assert len(found.plan) == 3 * 12 + 2
+
+
 def test_the_chain_reaches_its_target_on_a_tiny_space():
-    draws, betas = (0.5, 0.3, 0.2), (1.0, 0.4)
+    draws, betas = (0.6, 0.2, 0.2), (1.0, 0.4)
 
     class Space:
         def draw(self, random):
@@ -43,6 +98,9 @@ def test_the_chain_reaches_its_target_on_a_tiny_space():
 
         def detours(self, recipe, part):
             return [(place + part) % 3 for place in range(len(recipe) + 1)]
+
+        def variant(self, part, random):
+            return random.choice([1, 2]) if part else part
 
         def reversed(self, recipe, first, last):
             return recipe[:first] + recipe[first:last][::-1] + recipe[last:]

@@ -13,7 +13,7 @@ from typing import Protocol
 Recipe = tuple[int, ...]  # the numbers of its parts
 
 THRIFT = 0.5
-SPLICE_SHARE, MOVE_SHARE, REVERSE_SHARE = 0.1, 0.2, 0.15
+SPLICE_SHARE, MOVE_SHARE, REVERSE_SHARE, VARY_SHARE = 0.1, 0.2, 0.15, 0.1
 # How many parts to drop and to add. Each pair is as likely as its reverse.
 EXCHANGES = ((0, 1), (1, 0), (1, 1), (1, 1), (1, 2), (2, 1), (2, 2), (0, 2), (2, 0))
 
@@ -23,6 +23,10 @@ class Space(Protocol):
 
     def detours(self, recipe: Recipe, part: int) -> Sequence[int]:
         """How many steps the part would add at each place."""
+        ...
+
+    def variant(self, part: int, random: Random) -> int:
+        """Any of the parts that are like this one. All are drawn equally often."""
         ...
 
     def reversed(self, recipe: Recipe, first: int, last: int) -> Recipe: ...
@@ -66,6 +70,12 @@ class Chain:
         if move < REVERSE_SHARE:
             first, last = sorted((random.randint(0, len(recipe)), random.randint(0, len(recipe))))
             return self.space.reversed(recipe, first, last), 0
+        if move > 1 - VARY_SHARE:
+            if not recipe:
+                return recipe, 0
+            place = random.randrange(len(recipe))
+            part = self.space.variant(recipe[place], random)
+            return (*recipe[:place], part, *recipe[place + 1 :]), 0
         moving = move < REVERSE_SHARE + MOVE_SHARE
         drops, adds = (1, 1) if moving else random.choice(EXCHANGES)
         if drops > len(recipe):

@@ -28,22 +28,24 @@ class Judge:
         self.shortest: dict[int, Plan] = {}  # for each number of successes
         self.most = 0
         self.work = 0  # steps scored
-        self._merits: dict[int, float] = {}
+        self._hits: dict[int, int] = {}
+
+    def hits(self, plan: Plan) -> int:
+        """The plan's successes with no step limit."""
+        if (hits := self._hits.get(key := hash(plan))) is None:
+            if len(self._hits) > MAX_REMEMBERED:
+                self._hits.clear()
+            hits = self._hits[key] = self._record(plan)
+        return hits
 
     def merit(self, plan: Plan) -> float:
         """The log-odds of success, less the price of the plan's steps."""
-        if (merit := self._merits.get(key := hash(plan))) is None:
-            hits = self._record(plan)
-            if len(self._merits) > MAX_REMEMBERED:
-                self._merits.clear()
-            merit = self._merits[key] = log((hits + 0.1) / (self.count - hits + 1)) - self._price(
-                plan
-            )
-        return merit
+        hits = self.hits(plan)
+        return log((hits + 0.1) / (self.count - hits + 1)) - self._price(plan)
 
     def rare_merit(self, plan: Plan) -> float:
         """For plans that succeed too seldom to show it on the samples."""
-        self.merit(plan)
+        self.hits(plan)
         self.work += 2 * len(plan)
         try:
             chance = Course(self.world, plan, self.world.start).chance(True, RARE_WORK)

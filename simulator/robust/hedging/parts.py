@@ -1,30 +1,41 @@
 """A plan as a list of parts. The unchanged planner joins each landmark to the one before."""
 
 from bisect import bisect
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
-from itertools import accumulate
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, cached_property
+from itertools import accumulate, groupby
 from random import Random
 from typing import NamedTuple
 
 from simulator.execution.evaluation import Trial
-from simulator.planning.task import Action, Condition, Operator, Plan, State, Task, facts_of
+from simulator.planning.task import (
+    ALWAYS,
+    Action,
+    Condition,
+    Operator,
+    Plan,
+    State,
+    facts_of,
+    mask_of,
+)
 from simulator.robust.hedging.chain import Recipe
 from simulator.robust.hedging.judge import overrun_price
+from simulator.robust.hedging.ways import Ways
 
 SHARES = {"landmark": 0.75, "waypoint": 0.1, "step": 0.05, "any action": 0.1}  # of all draws
-LINK_WORK = 100  # a call to the planner takes about as long as scoring this many steps
+SEARCH_WORK, LINK_WORK = 40, 4  # a search and a link take as long as scoring so many steps
 GRACE = 2  # steps past the limit that are always worth scoring
-MANY_LANDMARKS, NEAR = 120, 40  # past the first number, draws favour about the second
+MANY_SPOTS, NEAR = 120, 40  # past the first number, draws favour about the second
 MAX_LANDMARKS = 500  # past this, only those of the seed plans are used
 MAX_ACTIONS = 200  # past this, only the actions of the seed plans are drawn
 
 
 class Part(NamedTuple):
-    """Reach `target`, then take `action`. With no target, the action is taken on the spot."""
+    """Reach a spot, then try the actions. With no spot, they are tried where the agent is."""
 
-    target: Condition | None
-    action: Action | None
+    spot: Condition | None
+    actions: Plan
+    wish: Condition = ALWAYS  # what the first action needs
     bold: bool = False  # the way there may count on uncertain facts
 
 
@@ -45,25 +56,24 @@ class Parts:
     def __init__(self, trial: Trial, seeds: Sequence[tuple[State, Plan]], longer: Plan) -> None:
         """Each seed plan works in its state. `longer` is a further plan to start from."""
         world = trial.world
-        self.trial, self.world, self.task = trial, world, world.task
+        self.world, self.task, self._ways = world, world.task, Ways(trial)
         self.parts: list[Part] = []
         self._numbers: dict[Part, int] = {}
         self._roles: dict[str, dict[int, None]] = {role: {} for role in SHARES}
-        self._links = _Links(self._link)
-        self._tasks: dict[Condition, Task] = {}
-        self._hopeful = world.start.state | world.start.hidden & ~self.task.two_sided
-        self._bare = world.start.state
+        self._links, self.way = _Links(self._link), cache(self._way)
         self.seeds = [self._spelt_out(plan) for _, plan in seeds]
         self.outlines = list(self.seeds)
         if not self.task.stochastic:
-            self.outlines = list(dict.fromkeys(tuple(self._outline(*seed)) for seed in seeds))
-            worth = world.start.hidden | self._bare & self.task.consumable
+            outlines = (self._joined(self._outline(*seed)) for seed in seeds)
+            self.outlines = list(dict.fromkeys(outlines))
+            worth = world.start.hidden | world.start.state & self.task.consumable
             worth &= self.task.relevant
             for fact in facts_of(worth) if worth.bit_count() <= MAX_LANDMARKS else ():
                 for operator in self.task.users(fact):
                     self._landmark(operator)
+        self.spots = self._variants()
         for action in self.task.actions if len(self.task.actions) <= MAX_ACTIONS else ():
-            self._number(Part(None, action), "any action")
+            self._number(Part(None, (action,)), "any action")
         self.seeds = list(dict.fromkeys([*self.outlines, *self.seeds, self._spelt_out(longer)]))
         self.landmarks = list(self._roles["landmark"])
         shares = [
@@ -76,7 +86,7 @@ class Parts:
 
     @property
     def work(self) -> int:
-        return LINK_WORK * len(self._links)
+        return SEARCH_WORK * self._ways.searches + LINK_WORK * len(self._links)
 
     def draw(self, random: Random) -> int:
         return self._drawn[bisect(self._bounds, random.random() * self._bounds[-1])]
@@ -86,16 +96,16 @@ class Parts:
         before = -1
         for number in recipe:
             actions += self._links[before, number]
-            if self.parts[number].target is not None:
+            if self.parts[number].spot is not None:
                 before = number
         return tuple(actions)
 
-    def detours(self, recipe: Recipe, part: int) -> Sequence[int]:
-        if self.parts[part].target is None:
+    def detours(self, recipe: Recipe, part: int) -> list[int]:
+        if self.parts[part].spot is None:
             return [1] * (len(recipe) + 1)
         links, detours, before, places = self._links, list[int](), -1, 1
         for number in recipe:
-            if self.parts[number].target is not None:
+            if self.parts[number].spot is not None:
                 through = len(links[before, part]) + len(links[part, number])
                 detours += [through - len(links[before, number])] * places
                 before, places = number, 0
@@ -104,29 +114,56 @@ class Parts:
 
     def reversed(self, recipe: Recipe, first: int, last: int) -> Recipe:
         """The landmarks of a stretch in the other order. Steps taken on the spot stay put."""
-        marks = [number for number in recipe[first:last] if self.parts[number].target]
-        middle = [marks.pop() if self.parts[each].target else each for each in recipe[first:last]]
+        marks = [number for number in recipe[first:last] if self.parts[number].spot]
+        middle = [marks.pop() if self.parts[each].spot else each for each in recipe[first:last]]
         return (*recipe[:first], *middle, *recipe[last:])
+
+    def variant(self, part: int, random: Random) -> int:
+        """A landmark at the same spot."""
+        spot = self.parts[part].spot
+        return random.choice(self.spots[spot]) if part in self._roles["landmark"] else part
+
+    def takes(self, part: int) -> bool:
+        """Whether a part goes somewhere in order to do something there."""
+        return self.parts[part].wish is not ALWAYS
+
+    def _way(self, before: int, number: int | None) -> int:
+        """The steps from one landmark to the next."""
+        if number is None:
+            return 0
+        return len(self._links[before, number]) - len(self.parts[number].actions)
 
     def excess(self, recipe: Recipe) -> float:
         return overrun_price(len(self.plan(recipe)) - GRACE, self.world.max_steps)
 
+    def _variants(self) -> dict[Condition | None, list[int]]:
+        """The landmarks at each spot. The last tries all that can be tried there."""
+        spots: dict[Condition | None, list[int]] = {}
+        for number in list(self._roles["landmark"]):
+            spots.setdefault(self.parts[number].spot, []).append(number)
+        for numbers in spots.values():
+            parts = [self.parts[number] for number in numbers]
+            actions = tuple(dict.fromkeys(action for part in parts for action in part.actions))
+            if len(actions) > 1:
+                wholes = {part.bold: part._replace(actions=actions) for part in parts}
+                numbers += [self._number(whole, "landmark") for whole in wholes.values()]
+        return spots
+
     def _appeal(self, role: str) -> list[float]:
-        """How a role's draws are shared. Of many landmarks, those near a seed plan get most."""
+        """How a role's draws are shared. Of many spots, those near a seed plan get most."""
         numbers = list(self._roles[role])
-        if role != "landmark" or len(numbers) <= MANY_LANDMARKS:
+        if role != "landmark":
             return [1 / len(numbers) for _ in numbers]
-        shortest = min(self.outlines, key=lambda outline: len(self.plan(outline)))
-        detours = {number: min(self.detours(shortest, number)) for number in numbers}
-        ranks = {
-            number: rank for rank, number in enumerate(sorted(numbers, key=detours.__getitem__))
-        }
-        weights = [1 / (NEAR + ranks[number]) ** 3 for number in numbers]
-        total = sum(weights)
-        return [weight / total for weight in weights]
+        weights = dict.fromkeys(self.spots, 1.0)
+        if len(weights) > MANY_SPOTS:
+            shortest = min(self.outlines, key=lambda outline: len(self.plan(outline)))
+            order = sorted(weights, key=lambda at: min(self.detours(shortest, self.spots[at][0])))
+            weights = {spot: 1 / (NEAR + rank) ** 3 for rank, spot in enumerate(order)}
+        spots, total = [self.parts[number].spot for number in numbers], sum(weights.values())
+        return [weights[spot] / total / len(self.spots[spot]) for spot in spots]
 
     def _spelt_out(self, plan: Plan) -> Recipe:
-        return tuple(self._number(Part(None, action), "any action") for action in plan)
+        return tuple(self._number(Part(None, (action,)), "any action") for action in plan)
 
     def _number(self, part: Part, role: str) -> int:
         if part not in self._numbers:
@@ -137,11 +174,12 @@ class Parts:
 
     def _landmark(self, operator: Operator, role: str = "landmark") -> int:
         """An operator that uses something up is worth taking; any other, for where it leads."""
-        effects = operator.outcomes[0].effects
-        if self._uses_up(operator) or not any(effect.add for effect in effects):
-            part = Part(operator.precondition, operator.action)
+        effects, wish = operator.outcomes[0].effects, operator.precondition
+        if (used := self._uses_up(operator)) or not any(effect.add for effect in effects):
+            spot = Condition(tuple(fact for fact in wish.true if not used >> fact & 1), wish.false)
+            part = Part(spot, (operator.action,), wish)
         else:
-            part = Part(Condition(tuple(fact for each in effects for fact in each.add)), None)
+            part = Part(Condition(tuple(fact for each in effects for fact in each.add)), ())
         if self._may_be_blocked:
             self._number(part, role)
         return self._number(part._replace(bold=self._may_be_blocked), role)
@@ -155,43 +193,33 @@ class Parts:
             if self._uses_up(operator):
                 yield self._landmark(operator)
             elif operator.outcomes[0].counts:
-                yield self._number(Part(None, action), "step")
+                yield self._number(Part(None, (action,)), "step")
             elif place == len(plan) or operator.reads & self.world.start.hidden:
                 yield self._landmark(operator)
             elif self._may_be_blocked:
                 self._landmark(operator, "waypoint")
 
-    def _uses_up(self, operator: Operator) -> bool:
-        return any(each.deletes & self.task.consumable for each in operator.outcomes[0].effects)
+    def _joined(self, numbers: Iterable[int]) -> Recipe:
+        """Steps that follow each other become one part, so that they stay together."""
+        recipe: list[int] = []
+        for in_place, run in groupby(numbers, lambda number: self.parts[number].spot is None):
+            if in_place:
+                actions = tuple(action for number in run for action in self.parts[number].actions)
+                recipe.append(self._number(Part(None, actions), "step"))
+            else:
+                recipe += run
+        return tuple(recipe)
+
+    def _uses_up(self, operator: Operator) -> int:
+        deleted = (fact for each in operator.outcomes[0].effects for fact in each.delete)
+        return mask_of(deleted) & self.task.consumable
 
     def _link(self, before: int, number: int) -> Plan:
-        """The actions of one part, planned for a sample in which it can succeed."""
-        target, action, bold = self.parts[number]
-        way = None
-        for careful in (not bold, False) if target is not None else ():
-            assert target is not None
-            state = self._sample(target) if careful else self._hopeful
-            for step in self.plan((before,)) if before >= 0 else ():
-                after = self.task.step(state | self._crossed(state, step), step)
-                state = state if after is None else after
-            if target not in self._tasks:
-                self._tasks[target] = self.task.toward(target)
-            if (way := self.trial.solve(state, None, self._tasks[target]).plan) is not None:
-                break
-        return (*(way or ()), *([action] if action else []))
-
-    def _sample(self, target: Condition) -> State:
-        """What is certain, and the sites that the target itself names."""
-        state, prior = self._bare, self.world.prior
-        for index in prior.sites_in(target.needs & self.world.start.hidden):
-            needs = target.needs & prior.sites[index].mask
-            state |= next((m for m in prior.sites[index].masks if m & needs == needs), needs)
-        return state
-
-    def _crossed(self, state: State, action: Action) -> int:
-        """The uncertain facts that an earlier step needed only to pass."""
-        operator = self.task.operator(state | self._hopeful & self.world.start.hidden, action)
-        return operator.precondition.needs & ~self.task.consumable if operator else 0
+        spot, actions, wish, bold = self.parts[number]
+        if spot is None:
+            return actions
+        past = self._links[-1, before] if before >= 0 else ()
+        return self._ways.find(past, spot, wish if actions else spot, bold) + actions
 
     @cached_property
     def _may_be_blocked(self) -> bool:

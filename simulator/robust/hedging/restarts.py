@@ -5,29 +5,30 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from simulator.robust.hedging.chain import Chain, Recipe
-from simulator.robust.hedging.parts import Parts
+from simulator.robust.hedging.tours import Tours
 
 CLIMB = 150  # proposals tried on the prediction
 
 
 class RandomRestarts:
-    """A seed plan, changed a little."""
+    """A seed plan, changed a little and filled with spares."""
 
-    def __init__(self, parts: Parts, merit: Callable[[Recipe], float]) -> None:
-        self.parts, self.merit = parts, merit
+    def __init__(self, tours: Tours, merit: Callable[[Recipe], float]) -> None:
+        self.tours, self.parts, self.merit = tours, tours.parts, merit
 
     def learn(self, visited: Sequence[Recipe], outcome: float) -> None:
         """A round passed through these recipes, and at best reached this merit."""
 
     def start(self, chain: Chain) -> Recipe:
-        return chain.propose(chain.random.choice(self.parts.outlines))[0]
+        recipe, _ = chain.propose(chain.random.choice(self.parts.outlines))
+        return self.tours.filled(recipe)
 
 
 class Stage(RandomRestarts):
     """Regress each round's outcome on features of where it was, and climb that prediction."""
 
-    def __init__(self, parts: Parts, merit: Callable[[Recipe], float]) -> None:
-        super().__init__(parts, merit)
+    def __init__(self, tours: Tours, merit: Callable[[Recipe], float]) -> None:
+        super().__init__(tours, merit)
         self.rows: list[list[float]] = []
         self.outcomes: list[float] = []
 

@@ -12,13 +12,16 @@ from simulator.robust.hedging.judge import Judge
 from simulator.robust.hedging.parts import Parts
 from simulator.robust.hedging.restarts import RESTARTS
 from simulator.robust.hedging.seeds import repaired
+from simulator.robust.hedging.tours import Tours
 from simulator.uncertainty.samples import Samples
 
 BETAS = (60.0, 40.0, 26.0, 16.0)
 SEARCH_SAMPLES = 8192
-SWEEPS = 50  # in one call of `advance`
+SWEEPS, REBUILDS = 50, 3  # for each replica, in one call of `advance`
+SHORTENING = 500  # proposals in a row that gain nothing
 RARE = 0.01  # below this success, samples show too little to climb by
-WORK, PROPOSAL_WORK = 1_000_000, 12  # the default budget and a proposal's share, in steps scored
+WORK = 700_000  # the default budget, in steps scored
+PROPOSAL_WORK, REBUILD_WORK = 12, 20  # the second is for each part of the recipe
 
 
 class Search:
@@ -28,29 +31,35 @@ class Search:
     def __init__(
         self, trial: Trial, seed: int, seeds: list[tuple[State, Plan]], restarts: str
     ) -> None:
-        self.random = Random(seed)
+        self.random, self.limit = Random(seed), trial.world.max_steps or inf
         self.judge = Judge(Samples(trial.world, SEARCH_SAMPLES, seed, stream="search"))
         self.fallback = max((plan for _, plan in seeds), key=self.judge.merit)
         longer = repaired(trial, self.judge.start, self.fallback)
         self.parts = parts = Parts(trial, seeds, longer)
-        self.restarts = RESTARTS[restarts](parts, self.merit)
         self.longest = 2 * max(map(len, parts.seeds)) + 2 * len(parts.landmarks) + 20
         self.round = 2000 + 8 * len(parts.landmarks) ** 2  # iterations
         count = len(parts.landmarks)
-        self.budget = min(WORK // 20 + WORK * count**2 // 100, WORK * (1 if count <= 40 else 2))
+        self.budget = min(WORK // 20 + WORK * count**2 // 100, WORK * (1 if count <= 60 else 2))
         self.budget //= 1 + trial.world.heft // 20  # on a vast map each step is dear
-        self.iterations = 0
+        self.iterations = self._rebuilt = 0
         self.trace: list[tuple[int, float, float]] = []
+        self._safest: tuple[int, int, Recipe] = (0, 0, ())  # its hits, minus its length, itself
         best = max(parts.seeds, key=lambda recipe: (self.merit(recipe), -len(recipe)))
         outlines = sorted(parts.outlines, key=self.merit, reverse=True) * len(BETAS)
-        self._begin([outlines[0], best, *outlines[1:]])
+        self.tours = self._long_enough(outlines[0])
+        self.restarts = RESTARTS[restarts](self.tours, self.merit)
+        starts = [best, *map(self.tours.filled, outlines[: len(BETAS) - 1])]
+        self._begin(sorted(starts, key=self.merit, reverse=True))
 
     @property
     def work(self) -> int:
-        return self.judge.work + self.parts.work + PROPOSAL_WORK * self.iterations
+        proposing = PROPOSAL_WORK * self.iterations + REBUILD_WORK * self._rebuilt
+        return self.judge.work + self.parts.work + proposing
 
     def merit(self, recipe: Recipe) -> float:
-        return self.judge.merit(self.parts.plan(recipe))
+        if len(plan := self.parts.plan(recipe)) <= self.limit:
+            self._safest = max(self._safest, (self.judge.hits(plan), -len(plan), recipe))
+        return self.judge.merit(plan)
 
     def advance(self, deadline: float = inf) -> None:
         for _ in range(SWEEPS):
@@ -58,6 +67,7 @@ class Search:
             self.iterations += len(self.chain.replicas)
             if time.monotonic() > deadline:
                 break
+        self._rebuild(deadline)
         coldest = self.chain.replicas[0]
         self._visited.append(coldest.recipe)
         self._reached = max(self._reached, coldest.merit)
@@ -68,6 +78,36 @@ class Search:
         elif len(self._visited) * SWEEPS * len(BETAS) >= self.round:
             self.restarts.learn(self._visited, self._reached)
             self._begin([self.restarts.start(self.chain) for _ in BETAS])
+
+    def shorten(self, deadline: float = inf) -> None:
+        """Take steps out of the safest recipe, for as long as that loses no sample."""
+        misses, allowed = 0, self.work + self.budget // 3
+        while misses < SHORTENING and self.work < allowed and time.monotonic() < deadline:
+            before = self._safest
+            other, _ = self.chain.propose(before[-1])
+            if len(self.parts.plan(other)) < -before[1]:
+                self.merit(other)
+            misses = misses + 1 if self._safest is before else 0
+
+    def _rebuild(self, deadline: float) -> None:
+        """At the step limit a chain moves slowly, since a part can come in only as another goes."""
+        for replica in self.chain.replicas * REBUILDS if self.tours.limit == self.limit else ():
+            if time.monotonic() > deadline:
+                return
+            self._rebuilt += len(replica.recipe)
+            recipe = self.tours.rebuilt(replica.recipe)
+            if (merit := self.chain.merit(recipe)) >= replica.merit:
+                replica.recipe, replica.merit = recipe, merit
+
+    def _long_enough(self, recipe: Recipe) -> Tours:
+        """Tours as long as the step limit, or as it takes for more spares to stop helping."""
+        steps, hits = len(self.parts.plan(recipe)), -1
+        while True:
+            tours = Tours(self.parts, min(steps := 2 * steps + 1, self.limit), self.random)
+            before, plan = hits, self.parts.plan(recipe := tours.filled(recipe))
+            hits, sated = self.judge.hits(plan), not tours.spare(recipe)
+            if steps >= self.limit or sated or hits == SEARCH_SAMPLES or 0 < hits == before:
+                return tours
 
     def _begin(self, recipes: Sequence[Recipe]) -> None:
         """While success is rare, one replica climbs by exact figures."""
