@@ -10,9 +10,9 @@ from simulator.planning.task import Plan, Task
 MAX_PLAN_STEPS = 100_000
 
 _STAMP = re.compile(r"^(?:step ?)?\d+(?:\.\d+)? ?(?:[:.)]|(?=[ (])) ?")
-_MEASURES = re.compile(r"\[[\d\s.:;dc]*\]|(?<=\))\s+\([\d.]+\)")  # a duration or a cost
+_MEASURES = re.compile(r"\[[\d\s.:;dc]*\]|(?<=\S)\s+\([\d.]+\)")  # a duration or a cost
 _LISTING = re.compile(r"""[\[\]"']|(?<=[)"']),""")  # a plan pasted from JSON or Python
-_FOOTER = re.compile(r"(?:(?:plan|total)\s)?(?:cost|length|makespan)\s?[:=]\s?\d")
+_FRAME = re.compile(r"\w*plan:$|(?:(?:plan|total)\s)?(?:cost|length|makespan)\s?[:=]\s?\d")
 _BRACKETED = re.compile(r"\(([^()]+)\)\s?")
 _CALL = re.compile(r"([^\s()]+)\(([^()]*)\)")  # PDDLGym prints move(loc-1-1:static)
 
@@ -24,7 +24,7 @@ def read_plan(text: str, task: Task, source: object = None) -> Plan:
         content = _STAMP.sub("", " ".join(content.split()))
         if "\N{REPLACEMENT CHARACTER}" in content:
             raise InputError(NOT_UTF8, source, line)
-        if not content or _FOOTER.match(content):
+        if not content or _FRAME.match(content):
             continue
         try:
             plan += [task.spell(words) for words in _actions(content.strip())]

@@ -18,6 +18,8 @@ PLAN = ("(move loc-3-5)", "(pick wood)")
         "1. (move loc-3-5)\n2) (pick wood)",
         "\n\n  ( move\tloc-3-5 )\r\n\r\n(PICK Wood) ; done",
         "(move loc-3-5) (pick wood)",
+        "move loc-3-5 (1)\npick wood (1)",
+        "SequentialPlan:\n    move(loc-3-5)\n    pick(wood)",
         '["(move loc-3-5)", "(pick wood)"]',
         "[(move loc-3-5), (pick wood)]",
         "move(loc-3-5:static)\npick(wood:item)",
