@@ -9,11 +9,11 @@ from typing import Any
 from plado import pddl
 
 from simulator.errors import InputError, LimitError, nearest
-from simulator.planning.lifted import Atom, Change, Literals, Parameters, text_of
+from simulator.planning.lifted import Atom, Change, Literals, Outcome, Parameters, text_of
 
 MAX_OUTCOMES = 4096
 
-Outcomes = list[tuple[float, tuple[Change, ...]]]
+Outcomes = list[Outcome]
 
 
 def number(constant: Any) -> float:
@@ -116,9 +116,8 @@ class Scope:
 
     def _for_all(self, node: Any) -> Outcomes:
         parameters = self.typed(node.parameters)
-        (_, changes), *others = self.within(parameters).effect(node.effect, False)
-        if others:
-            raise self.error("(probabilistic ...) inside (forall ...) is not supported.", "forall")
+        outcomes = self.within(parameters).effect(node.effect, False)
+        changes = outcomes[0][1] if len(outcomes) == 1 else (Change(draw=tuple(outcomes)),)
         return [(1, tuple(c._replace(parameters=parameters + c.parameters) for c in changes))]
 
     def _by_chance(self, node: Any) -> Outcomes:

@@ -7,6 +7,7 @@ from itertools import count
 import numpy as np
 
 from simulator.errors import InputError, LimitError
+from simulator.pddl.draws import drawn
 from simulator.pddl.relations import MAX_BINDINGS, ORIGIN, Bindings, Relations, height, select
 from simulator.planning.ground import GroundTask
 from simulator.planning.lifted import Atom, Change, Literals, Problem, Schema, text_of
@@ -28,7 +29,10 @@ def ground(problem: Problem, labels: Mapping[str, tuple[int, ...]] | None = None
 class _Grounder:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        self.schemas = sorted(problem.domain.schemas, key=lambda schema: schema.name)
+        self.schemas = [
+            schema._replace(outcomes=tuple(drawn(schema.outcomes, problem.members)))
+            for schema in sorted(problem.domain.schemas, key=lambda schema: schema.name)
+        ]
         possible = [a for choice in problem.choices for _, atoms in choice for a in atoms]
         self.fluents = {atom[0] for atom in possible} | {
             atom[0]

@@ -23,7 +23,7 @@ class GroundTask(Task):
     labels: Mapping[str, tuple[int, ...]] = field(default_factory=dict)  # see `ground`
 
     def __post_init__(self) -> None:
-        self.stochastic = any(len(schema.outcomes) > 1 for schema in self.problem.domain.schemas)
+        self.stochastic = any(schema.random for schema in self.problem.domain.schemas)
 
     @cached_property
     def facts(self) -> Mapping[Atom, int]:

@@ -29,17 +29,25 @@ class Literals(NamedTuple):
 class Change(NamedTuple):
     """For all `parameters`, when `when` holds, `literals` come to hold."""
 
-    literals: Literals
+    literals: Literals = Literals()
     when: Literals = Literals()
     parameters: Parameters = ()
+    draw: tuple[tuple[float, tuple["Change", ...]], ...] = ()  # or one of these outcomes happens
+
+
+Outcome = tuple[float, tuple[Change, ...]]
 
 
 class Schema(NamedTuple):
     name: str
     parameters: Parameters
     precondition: Literals
-    outcomes: tuple[tuple[float, tuple[Change, ...]], ...]
+    outcomes: tuple[Outcome, ...]
     costs: tuple[float | Atom, ...]  # numbers and function calls, to be summed
+
+    @property
+    def random(self) -> bool:
+        return len(self.outcomes) > 1 or any(change.draw for change in self.outcomes[0][1])
 
 
 @dataclass(frozen=True)

@@ -115,6 +115,17 @@ def test_choices_in_init_may_nest_and_overlap(tmp_path):
     assert simulator.score(world, [], samples=20_000).value == pytest.approx(0.6, abs=0.02)
 
 
+def test_a_chance_inside_forall_is_drawn_for_each_object(tmp_path):
+    action = "(:action try :effect (forall (?x) (when (not (done)) (probabilistic 0.4 (q ?x)))))"
+    problem, domain = write(tmp_path, action, "a b c", "", "(and (q a) (q c))")
+    world = simulator.load_world(problem, domain=domain)
+    assert simulator.score(world, ["(try)"] * 2).value == pytest.approx((1 - 0.6**2) ** 2)
+    assert simulator.rank(world).ceiling is None
+    problem, domain = write(tmp_path, action, " ".join("abcdefghijklm"), "", "(q a)")
+    with pytest.raises(simulator.InputError, match="more than 4,096 outcomes"):
+        simulator.load_world(problem, domain=domain)
+
+
 def test_random_effects(tmp_path):
     action = "(:action try :effect (probabilistic 0.3 (done)))"
     problem, domain = write(tmp_path, action, "a", "", "(done)")
