@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from simulator.planning.task import Facts, mask_of
+from simulator.planning.task import Facts, facts_of, mask_of
 
 BARE = 0  # the value that an event leaves behind
 
@@ -97,6 +97,9 @@ class Prior:
 
     def sites_in(self, mask: int) -> Iterator[int]:
         """The sites of a mask of uncertain facts."""
+        if mask.bit_length() > 2**14:  # each site's own mask would be as long
+            yield from dict.fromkeys(map(self.site_of.__getitem__, facts_of(mask)))
+            return
         while mask:
             site = self.site_of[mask.bit_length() - 1]
             yield site

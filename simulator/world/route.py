@@ -1,7 +1,7 @@
 """The shortest walk that collects so many blocks of each kind, by branch and bound."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import inf
 from typing import NamedTuple
 
@@ -11,17 +11,18 @@ Stop = tuple[int, str]  # a cell, and the kind of block to pick there
 
 FIRST_WORK, WORK = 4_000, 300_000  # stops looked at: before tables are built, and after
 FEW_PICKS = 3  # up to here, the tables gain nothing
+LONGEST_DIVE = 8  # a first walk of up to so many picks is finished whatever it costs
 MAX_TABLE = 400  # stops
 MAX_REMEMBERED = 2_000_000
 
 
 class Node(NamedTuple):
-    bound: int  # on the whole walk
     walked: int
     cell: int
     used: int  # a bit for each cell picked from
     needs: Mapping[str, int]
     stops: tuple[Stop, ...]
+    bound: int  # on the whole walk
 
 
 class Route:
@@ -43,7 +44,7 @@ class Route:
         self.lying = {kind: list(lying[kind]) for kind in needs}
         self.best: list[Stop] | None = None
         self.expanded = 0
-        self.new_field = len(near) // 16  # the work of finding one more cell's distances
+        self.new_field = min(len(near) // 16, 500)  # the work of finding one more cell's distances
         self.floors: Sequence[Mapping[int, int]] = ()  # see `route_tables`
 
     def search(self, budget: Budget, deadline: float) -> Status | None:
@@ -56,10 +57,8 @@ class Route:
         if sum(self.needs.values()) > FEW_PICKS:
             if (cut := self._branch(FIRST_WORK, polish, deadline)) is not Status.GAVE_UP:
                 return cut
-            if (
-                self.best is not None
-                and polish < sum(map(len, self.lying.values())) * self.new_field
-            ):
+            stops = min(sum(map(len, self.lying.values())), MAX_TABLE)
+            if self.best is not None and polish < stops * self.new_field:
                 return cut
             self._tabulate(deadline)
         return self._branch(work, polish, deadline)
@@ -85,13 +84,16 @@ class Route:
             self.best, self.longest = list(stops), length - 1
 
     def _branch(self, work: float, polish: float, deadline: float) -> Status | None:
-        stack = [Node(self.direct, 0, self.start, 0, self.needs, ())]
+        stack: list[Iterator[Node]] = [iter([Node(0, self.start, 0, self.needs, (), self.direct)])]
         shortest: dict[tuple[object, ...], int] = {}
         cost, spent, sources = sum(map(len, self.lying.values())) + 10, 0, set[int]()
+        dive = min(max(sum(self.needs.values()), FEW_PICKS), LONGEST_DIVE)
         while stack:
-            node = stack.pop()
+            if (node := next(stack[-1], None)) is None or node.bound > self.longest:
+                stack.pop()
+                continue
             key = (node.cell, node.used, *node.needs.values())
-            if node.bound > self.longest or shortest.get(key, node.walked + 1) <= node.walked:
+            if shortest.get(key, node.walked + 1) <= node.walked:
                 continue
             if len(shortest) > MAX_REMEMBERED:
                 shortest.clear()
@@ -99,23 +101,17 @@ class Route:
             self.expanded += 1
             spent += cost + (0 if self.floors or node.cell in sources else self.new_field)
             sources.add(node.cell)
-            if (
-                spent > (work if self.best is None else min(work, polish))
-                and len(sources) > FEW_PICKS
-            ):
+            if spent > (work if self.best is None else min(work, polish)) and len(sources) > dive:
                 return Status.GAVE_UP
             if time.monotonic() > deadline:
                 return Status.TIMEOUT
-            stack += self._children(node)
+            stack.append(self._children(node))
         return None
 
-    def _children(self, node: Node) -> list[Node]:
-        """The next stops worth trying, best last."""
-        field, to_home, (bound, walked, _, used, needs, stops) = (
-            self.field(node.cell),
-            self.to_home,
-            node,
-        )
+    def _children(self, node: Node) -> Iterator[Node]:
+        """The next stops worth trying, best first."""
+        walked, here, used, needs, stops, bound = node
+        field, to_home = self.field(here), self.to_home
         after = sum(needs.values()) - 1
         floor = self.floors[after] if self.floors else None
         options = []
@@ -124,28 +120,21 @@ class Route:
                 free = [cell for cell in self.lying[kind] if not used >> cell & 1]
                 detours = sorted([field[cell] + to_home[cell] for cell in free])
                 if len(detours) < need:
-                    return []
+                    return
                 bound = max(bound, walked + detours[need - 1])
                 for cell in free:
                     rest = floor[cell] if floor else max(to_home[cell], after)
                     if (total := walked + field[cell] + rest) <= self.longest:
                         options.append((total, field[cell], cell, kind))
         if not options or bound > self.longest:
-            return []
+            return
         if not after:
             total, _, cell, kind = min(options)
             self._offer(total, (*stops, (cell, kind)))
-            return []
-        options.sort(reverse=True)
+            return
         rests = {kind: {**needs, kind: need - 1} for kind, need in needs.items()}
-        return [
-            Node(
-                max(total, bound),
-                walked + leg,
-                cell,
-                used | 1 << cell,
-                rests[kind],
-                (*stops, (cell, kind)),
+        for total, leg, cell, kind in sorted(options):
+            further = (*stops, (cell, kind))
+            yield Node(
+                walked + leg, cell, used | 1 << cell, rests[kind], further, max(total, bound)
             )
-            for total, leg, cell, kind in options
-        ]

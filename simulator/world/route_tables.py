@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping, Sequence
+from functools import reduce
 
 import numpy as np
 
@@ -22,7 +23,9 @@ class Tables:
         self.stops, self.count = stops, len(stops)
         cells = [*(cell for cell, _ in stops), start]
         self.cells = np.array(cells[:-1])
-        self.kinds = np.array([kind for _, kind in stops])
+        kinds = np.array([kind for _, kind in stops])
+        self.of_kind = {kind: kinds == kind for kind in set(kinds.tolist())}
+        self.same = self.cells[:, None] == self.cells
         self.legs = np.zeros((self.count + 2, self.count + 2), np.int64)
         for place, cell in enumerate(cells):
             distances = field(cell)
@@ -33,7 +36,7 @@ class Tables:
         """By stops still to make, the least walk from each cell, if only U-turns are barred."""
         if not self.count:
             return []
-        same = self.cells[:, None] == self.cells
+        same = self.same
         legs, rows = np.where(same, FAR, self.legs[:-2, :-2]), np.arange(self.count)
         best = second = self.legs[:-2, -1]
         heading = np.full(self.count, -1)
@@ -67,12 +70,13 @@ class Tables:
         return int(self.legs[walk[:-1], walk[1:]].sum())
 
     def _insert(self, walk: list[int], kinds: list[str]) -> Stop | None:
-        taken = np.isin(self.cells, self.cells[walk[1:-1]])
-        free = np.flatnonzero(np.isin(self.kinds, kinds) & ~taken)
+        path = np.array(walk)
+        wanted = reduce(np.logical_or, (self.of_kind.get(kind, False) for kind in kinds))
+        free = np.flatnonzero(wanted & ~self.same[path[1:-1]].any(axis=0))
         if not len(free):
             return None
-        reach = self.legs[np.ix_(np.array(walk), free)]
-        detours = reach[:-1] + reach[1:] - self.legs[walk[:-1], walk[1:]][:, None]
+        reach = self.legs[path][:, free]
+        detours = reach[:-1] + reach[1:] - self.legs[path[:-1], path[1:]][:, None]
         place, choice = divmod(int(detours.argmin()), len(free))
         walk.insert(place + 1, int(free[choice]))
         return self.stops[int(free[choice])]
@@ -80,7 +84,8 @@ class Tables:
     def _untangle(self, walk: list[int]) -> None:
         legs = self.legs
         for first in range(1, len(walk) - 2):
-            ends, nexts, before = walk[first:-1], walk[first + 1 :], walk[first - 1]
+            rest, before = np.array(walk[first:]), walk[first - 1]
+            ends, nexts = rest[:-1], rest[1:]
             gains = legs[before, walk[first]] + legs[ends, nexts]
             gains -= legs[before, ends] + legs[walk[first], nexts]
             last = first + int(gains.argmax())

@@ -48,6 +48,21 @@ def test_generated_worlds_are_connected_and_large_goals_are_met(style):
     assert simulator.validate(world, simulator.solve(world).plan).valid
 
 
+def test_compiled_distances_give_the_same_plans(monkeypatch):
+    spec = generate("maze", 48, 48, 80, 3, planks=4, home=True)
+    plain = simulator.solve(grid_world(spec)).plan
+    monkeypatch.setattr("simulator.world.distances.WORTH_COMPILING", 0)
+    world = grid_world(spec)
+    assert simulator.solve(world).plan == plain
+    assert isinstance(world.task.distances.field(world.task.board.everywhere, 0), memoryview)
+
+
+def test_a_short_route_among_thousands_of_blocks_looks_at_few_of_them():
+    world = grid_world(generate("open field", 100, 100, 2000, 0, letter="W", planks=4, home=True))
+    assert simulator.solve(world).optimal
+    assert world.task.distances.field.cache_info().misses < 20
+
+
 def test_a_timeout_is_not_called_unsolvable():
     world = grid_world(generate("open field", 64, 64, 200, 0, letter="W", planks=60, max_steps=300))
     assert simulator.solve(world, optimal=True, timeout=0).status == "timeout"
