@@ -127,7 +127,9 @@ def rank(
         raise InputError("at least one weight must be above 0.")
     ranking = rank_plans(trial, Samples(trial.world, samples, seed), weights, own, progress)
     ranking = ranking.with_unseen(trial, seed, progress)
-    return replace(ranking, ceiling=ceiling(trial.world, seed, progress))
+    proven = [each.unseen.value for each in ranking.candidates if each.unseen and each.unseen.exact]
+    most = ceiling(trial.world, seed, progress)
+    return replace(ranking, ceiling=most and most.at_least(max(proven, default=0)))
 
 
 def run(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from simulator.errors import LimitError
+from simulator.execution.estimate import too_many_ways
 from simulator.planning.task import ALWAYS, Plan, Task
 from simulator.uncertainty.branching import Brancher, Mass, by_odds
 from simulator.uncertainty.world import Case, World
@@ -57,7 +57,7 @@ class Course:
         self, brancher: Brancher[Mass], everything: Mass, skip: bool, work: int
     ) -> Iterator[tuple[Case, Mass, bool]]:
         """Every way in which the plan can end, and whether that is at the goal."""
-        tried = [(self.start, everything, True)]
+        tried, visited = [(self.start, everything, True)], 0
         for place in range(len(self.plan) + 1):
             running: dict[Case, Mass] = {}
             for after, share, applied in tried:
@@ -67,8 +67,8 @@ class Course:
                     else:
                         case = self._projected(case, place)
                         running[case] = running[case] + mass if case in running else mass
-            if (work := work - len(running) + 1) < 0:
-                raise LimitError("this plan can unfold in too many ways to score exactly.")
+            if (visited := visited + len(running) - 1) > work:
+                raise too_many_ways(work)
             tried = [
                 each
                 for pair in running.items()

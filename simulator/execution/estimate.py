@@ -4,6 +4,8 @@ from math import sqrt
 from statistics import NormalDist
 from typing import NamedTuple
 
+from simulator.errors import LimitError
+
 Z95 = NormalDist().inv_cdf(0.975)
 
 
@@ -25,10 +27,22 @@ class Estimate(NamedTuple):
         low, high = _wilson(hits, samples)[0], _wilson(hits + undecided, samples)[1]
         return cls((hits + undecided / 2) / samples, low, high, False, samples)
 
+    def at_least(self, floor: float) -> "Estimate":
+        """The same figure, given that the truth is known to be no lower than `floor`."""
+        value, low, high = (max(each, floor) for each in (self.value, self.low, self.high))
+        return self if self.exact else self._replace(value=value, low=low, high=high)
+
     def __str__(self) -> str:
         if self.exact:
             return f"{self.value:.1%} (exact)"
         return f"{self.value:.1%} ({self.low:.1%} to {self.high:.1%})"
+
+
+def too_many_ways(work: int) -> LimitError:
+    return LimitError(
+        f"the run can unfold in too many ways to score exactly: over {work:,} situations. "
+        "It can still be scored on samples."
+    )
 
 
 def _wilson(hits: int, samples: int) -> tuple[float, float]:

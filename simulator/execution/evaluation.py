@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +27,8 @@ from simulator.uncertainty.world import World
 
 FRESH = "fresh"  # the stream of samples that nothing was chosen on
 FRESH_SAMPLES, FEWEST_SAMPLES, PILOT_SAMPLES = 10_000, 100, 10
+VAST = 10  # past this heft, the size of a state outweighs the searches
+EASY_SEARCH = 6  # expansions that cost as much as the rest of a replan
 SLOW_PLANNER = 20  # budgets shrink by this where another planner does the replanning
 REPLANS = 30_000  # that fresh samples may cost, over all plans
 CHEAP_WORK, EXACT_WORK = 10_000, 200_000  # situations visited: by default, and when asked
@@ -107,6 +110,18 @@ class Trial:
         self.hope = Hope(self.world, self.planner, self.budget)
         self._start: StartRows | None = None
 
+    @cached_property
+    def heft(self) -> int:
+        """How many times dearer a run is than in a small, easy world. Budgets shrink by it."""
+        world = self.world
+        if self.on_fail is OnFail.REPLAN and not isinstance(self.planner, Builtin):
+            return world.heft * SLOW_PLANNER
+        if self.on_fail is not OnFail.REPLAN or world.heft > VAST:
+            return world.heft
+        hope, pilot = Hope(world, self.planner, self.budget), Samples(world, 3, stream="pilot")
+        agent_runs(Replanner(hope.world, None, hope), pilot, hope.world)
+        return world.heft + hope.expanded // (EASY_SEARCH * max(hope.searches, 1))
+
     def solve(self, state: State, left: int | None, task: Task | None = None) -> Result:
         """Ask the planner, about the world's own task unless another is given."""
         budget = replace(self.budget or Budget(), max_steps=left)
@@ -163,7 +178,7 @@ class Trial:
     def exactly(self, plan: Plan, work: int | None = None) -> Estimate:
         """Raises LimitError past `work` situations."""
         if work is None:
-            work = EXACT_WORK // self.world.heft // (4 if self.on_fail is OnFail.REPLAN else 1)
+            work = EXACT_WORK // self.heft // (4 if self.on_fail is OnFail.REPLAN else 1)
         if self.on_fail is OnFail.REPLAN:
             world = self.coarse(plan)
             agent = Replanner(world, plan, self.hope)
@@ -175,22 +190,26 @@ class Trial:
         self, plans: list[Plan], seed: int = 0, progress: Progress = unwatched
     ) -> list[Estimate]:
         """Each plan's true success: exact while that is cheap, and then from fresh samples."""
-        slow = self.on_fail is OnFail.REPLAN and not isinstance(self.planner, Builtin)
-        figures, heft = [], self.world.heft * (SLOW_PLANNER if slow else 1)
+        figures = []
         for plan in plans:
             try:
-                figures.append(self.exactly(plan, CHEAP_WORK // heft))
+                figures.append(self.exactly(plan, CHEAP_WORK // self.heft))
             except LimitError:
                 break
             progress(len(figures), len(plans))
         rest, count = plans[len(figures) :], FRESH_SAMPLES
         if rest and self.on_fail is OnFail.REPLAN:
             pilot = self.runs(rest[0], Samples(self.world, PILOT_SAMPLES, seed, stream="pilot"))
-            cost = (pilot.replans.mean() + 1) * heft * len(rest)
+            cost = (pilot.replans.mean() + 1) * self.heft * len(rest)
             count = min(max(int(round(REPLANS / cost, -2)), FEWEST_SAMPLES), FRESH_SAMPLES)
         return figures + self.sampled(
             rest, Samples(self.world, count, seed, stream=FRESH), progress
         )
+
+    def affordable(self, samples: int) -> int:
+        """Fewer samples where runs that replan are dear."""
+        dear = self.on_fail is OnFail.REPLAN
+        return max(samples // self.heft, FEWEST_SAMPLES) if dear else samples
 
     def cap(self, plan: Plan) -> int:
         return self.world.cap + (len(plan) if self.world.max_steps is None else 0)

@@ -31,6 +31,7 @@ class Prospect(NamedTuple):
 class Hope:
     def __init__(self, world: World, planner: Planner, budget: Budget | None = None) -> None:
         self.world, self.planner, self.budget = world.coarse(), planner, budget or Budget()
+        self.searches = self.expanded = 0
         self._levels: dict[Evidence, Sequence[int]] = {}
         remembered = lru_cache(maxsize=REMEMBERED // world.heft)
         self._solve, self.thread = remembered(self._search), remembered(self._trace)
@@ -132,6 +133,7 @@ class Hope:
 
     def _search(self, state: State, left: int | None) -> Prospect:
         result = solve(self.planner, self.world.task, state, self._within(left))
+        self.searches, self.expanded = self.searches + 1, self.expanded + result.expanded
         return Prospect(result.status, result.plan or (), state)
 
     def _trace(self, prospect: Prospect) -> Thread:

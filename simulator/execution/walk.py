@@ -3,8 +3,8 @@
 from collections.abc import Hashable, Iterator
 from typing import Generic, NamedTuple
 
-from simulator.errors import LimitError
 from simulator.execution.agent import Agent, Decision, Ending
+from simulator.execution.estimate import too_many_ways
 from simulator.execution.thread import Thread
 from simulator.planning.task import Action
 from simulator.uncertainty.belief import Belief, Observation, prior_belief, update
@@ -34,7 +34,7 @@ def walk(
 
     An agent whose memory is a place on a thread follows it until it sees something new.
     """
-    world = brancher.world
+    world, visited = brancher.world, 0
     sighted, before = world.sighted, prior_belief(world)
     layers: dict[int, dict[Node, Mass]] = {}  # by the steps taken
     won: list[Leaf[Mass]] = []
@@ -63,8 +63,8 @@ def walk(
     arrive((world.start, everything, True), None, (before, None, 0), 0)
     while layers:
         current = layers.pop(steps := min(layers))
-        if work is not None and (work := work - len(current)) < 0:
-            raise LimitError("the run can unfold in too many ways to score exactly.")
+        if work is not None and (visited := visited + len(current)) > work:
+            raise too_many_ways(work)
         decisions: dict[tuple[Belief, Hashable], Decision] = {}
         for (truth, (belief, memory, replans)), mass in current.items():
             if steps >= cap:

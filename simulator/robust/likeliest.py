@@ -86,7 +86,8 @@ def _ends(trial: Trial, plan: Plan) -> dict[tuple[bool, object], Path]:
     world = trial.coarse(plan)
     brancher, ends = Brancher(world, Paths(world)), dict[tuple[bool, object], Path]()
     if trial.on_fail is OnFail.REPLAN:
-        leaves = walk(brancher, Replanner(world, plan, trial.hope), Path(), trial.cap(plan), WORK)
+        agent = Replanner(world, plan, trial.hope)
+        leaves = walk(brancher, agent, Path(), trial.cap(plan), WORK // 2 // trial.heft)
         paths = [(leaf.ending is Ending.SUCCESS, leaf.mass) for leaf in leaves]
     else:
         course = Course(world, plan[: world.max_steps], world.start)
@@ -101,7 +102,7 @@ def _ends(trial: Trial, plan: Plan) -> dict[tuple[bool, object], Path]:
 def _sampled_ends(trial: Trial, plan: Plan, seed: int) -> dict[tuple[bool, object], Path]:
     """Where the walk is too large: fresh samples, less the sites that their runs never saw."""
     world = trial.world
-    samples = Samples(world, FALLBACK_SAMPLES, seed, stream=FRESH)
+    samples = Samples(world, trial.affordable(FALLBACK_SAMPLES), seed, stream=FRESH)
     runs, ends = trial.runs(plan, samples), dict[tuple[bool, object], Path]()
     for success in (True, False):
         indices = np.flatnonzero(runs.success == success)

@@ -161,7 +161,8 @@ def _exact_news(trial: Trial, plan: Plan) -> News:
 def _sampled_news(trial: Trial, plan: Plan, seed: int) -> News:
     """Among many sites some fall by chance, so a fall must be twice its interval's reach."""
     world = trial.coarse(plan)
-    samples = Samples(trial.world, RELIANCE_SAMPLES[trial.on_fail], seed, stream=FRESH)
+    count = trial.affordable(RELIANCE_SAMPLES[trial.on_fail])
+    samples = Samples(trial.world, count, seed, stream=FRESH)
     won = trial.runs(plan, samples).success
     overall, given = float(won.mean()), dict[int, dict[int, Estimate]]()
     for site in world.prior.sites_in(world.start.hidden & world.detail):

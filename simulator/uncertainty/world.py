@@ -79,6 +79,10 @@ class World:
             if facts and site.masks[value] == state & site.mask and () in site.values
         ]
 
+    def gathered(self, case: Case) -> Case | None:
+        """A plainer case that is just as solvable when steps are free, if this world knows one."""
+        return None
+
     @cached_property
     def start(self) -> Case:
         case = Case(self.certain | self.prior.common, self.prior.mask)

@@ -10,7 +10,7 @@ from simulator.execution.simulation import Change
 from simulator.planning.planner import Budget
 from simulator.planning.task import Action, State, facts_of, mask_of
 from simulator.uncertainty.prior import Event, Family, Prior, Site
-from simulator.uncertainty.world import EVERYTHING, Loss
+from simulator.uncertainty.world import EVERYTHING, Case, Loss
 from simulator.world.board import OPEN, WATER
 from simulator.world.checks import check
 from simulator.world.distances import FAR
@@ -104,6 +104,19 @@ class GridWorld(MapWorld):
             )
             for at, was, kind in edits
         ]
+
+    def gathered(self, case: Case) -> Case:
+        """Every block in reach is picked, and only as much is kept as the goal can use."""
+        task, board = self.task, self.task.board
+        state, hidden = case.state & task.relevant, case.hidden & task.relevant
+        most = task.recipes.demand(task.aim.items, {})
+        for kind, cells in reachable_blocks(task, state).items():
+            counter = board.counters[kind]
+            state ^= mask_of(cells) << board.planes[kind]
+            state = counter.change(state, min(len(cells), most.get(kind, 0) - counter.read(state)))
+        if not board.plane(hidden, OPEN):  # then the other blocks will never be in reach
+            state &= ~task.consumable
+        return Case(state, hidden, case.evidence)
 
     def lack(self, state: State) -> str:
         task, board = self.task, self.task.board

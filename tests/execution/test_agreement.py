@@ -1,16 +1,21 @@
 """Single runs, bit rows, the shared walk and exact figures all agree with the naive rules."""
 
+import math
+from dataclasses import replace
+
 import pytest
 
+import simulator
 from simulator.errors import LimitError
 from simulator.execution.agent import Ending, OnFail
-from simulator.execution.ceiling import exact_ceiling
+from simulator.execution.ceiling import ceiling, exact_ceiling, gathered_ceiling, sampled_ceiling
 from simulator.execution.estimate import Estimate
 from simulator.execution.evaluation import Trial
 from simulator.planners.builtin import Builtin
 from simulator.uncertainty.samples import Samples
 from simulator.world.generators import generate
 from simulator.world.grid import grid_world
+from simulator.world.spec import WorldSpec
 from tests.naive import Naive, all_samples, contents_of, small_world, wandering_plan
 from tests.support import seeds
 
@@ -71,6 +76,32 @@ def test_ceiling(seed):
     naive = Naive(spec)
     solvable = (p for each, p in all_samples(spec).items() if naive.shortest(each) is not None)
     assert exact_ceiling(grid_world(spec)).value == pytest.approx(sum(solvable), abs=1e-9)
+
+
+@pytest.mark.parametrize("seed", seeds(15, 100))
+def test_ceiling_with_no_step_limit(seed):
+    spec = small_world(seed, sites=5, limit=False)
+    if seed % 5 == 0:  # stone can be picked or crafted
+        spec = replace(spec, recipes={**spec.recipes, "stone": {"wood": 1}}, goal={"axe": 1})
+    naive = Naive(spec)
+    solvable = (p for each, p in all_samples(spec).items() if naive.shortest(each) is not None)
+    assert gathered_ceiling(grid_world(spec)).value == pytest.approx(sum(solvable), abs=1e-9)
+
+
+def test_with_no_step_limit_the_ceiling_of_many_sites_is_exact():
+    figure = ceiling(grid_world(WorldSpec(("A" + "?" * 60,), goal={"plank": 12})))
+    tail = sum(math.comb(60, n) * 0.21**n * 0.79 ** (60 - n) for n in range(12, 61))
+    assert figure.exact
+    assert figure.value == pytest.approx(tail)
+
+
+def test_a_sampled_ceiling_that_stops_early_counts_only_the_samples_it_settled(monkeypatch):
+    monkeypatch.setattr("simulator.execution.ceiling.USUAL_WORK", 30)
+    world = simulator.load_world("workshop")
+    figure = sampled_ceiling(Samples(world, 1000))
+    solved = [simulator.solve(world, sample=at).plan is not None for at in range(figure.samples)]
+    assert 5 < figure.samples < 1000
+    assert figure.value == pytest.approx(sum(solved) / len(solved))
 
 
 def test_batches_do_not_change_a_sampled_figure(monkeypatch):
