@@ -5,7 +5,7 @@ import sys
 from argparse import ArgumentParser
 from pathlib import Path
 
-PLAIN = ("engine", "environment", "window", "features", "hedging", "agents")
+PLAIN = ("engine", "environment", "window", "features", "clicks", "hedging", "agents")
 WITH_TASKS = (("ipc_search",), ("learned_search", "--every", "3", "--seconds", "2"))
 WITH_MODELS = ("genplan", "latplan")
 

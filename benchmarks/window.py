@@ -90,8 +90,9 @@ def answers(on_fail: OnFail) -> None:
     app.show("Edit")
     session.settle()
     for cell in cells:
-        started = time.perf_counter()
+        seconds, started = clock.tick(60) / 1000, time.perf_counter()
         session.edit(spec := edits.paint(spec, [cell], "#"))
+        show_frame(window, app, seconds)  # a click is handled at the start of a frame
         while not session.analysis.current:
             show_frame(window, app, clock.tick(60) / 1000)
         firsts.append(1000 * (time.perf_counter() - started))
@@ -139,11 +140,15 @@ def launches() -> None:
             print(f"{launch} launch: picture {shown:.2f} s (CPU {cpu:.2f}), moving {moving:.2f} s")
 
 
-def main() -> None:
+def connect() -> None:
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
     pygame.display.init()
     print(f"video driver: {pygame.display.get_driver()}")
+
+
+def main() -> None:
+    connect()
     for size, style in (((1280, 720), "open field"), ((1920, 1080), "islands")):
         frames(size, style)
     for on_fail in (OnFail.STOP, OnFail.REPLAN):

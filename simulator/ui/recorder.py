@@ -69,7 +69,7 @@ class Recorder:
 
     def choose(self) -> None:
         answers = {
-            suffix[1:].upper(): partial(self.files.ask_path, "Record to", suffix, self._start)
+            suffix[1:].upper(): partial(self.files.ask_path, "Record to", suffix, self.start)
             for suffix in (".gif", ".mp4", ".png")
         }
         message = (
@@ -77,7 +77,7 @@ class Recorder:
         )
         self.shell.ui.open(Question("Record", message, answers))
 
-    def _start(self, path: Path) -> None:
+    def start(self, path: Path) -> None:
         ui, session = self.shell.ui, self.shell.session
         if frame_rate(path) == 1:
             self._still = path
