@@ -12,6 +12,8 @@ from simulator.ui.kit.theme import CONTROL, GAP, LABEL, PAD, TIGHT, Color
 from simulator.ui.kit.ui import Drag, Region, Ui
 from simulator.ui.kit.widgets import button, choices, dropdown, meter
 
+MARK = 21  # points from one full mark to the next
+
 
 class Mark(NamedTuple):
     """An event on the timeline: an icon on a disc, or with no colour, a sprite."""
@@ -67,11 +69,11 @@ def timeline(ui: Ui, box: Box, clock: Playback, marks: Sequence[Mark] = ()) -> N
     if pitch >= 7:
         for step in range(1, clock.length):
             ui.fill(Box(track.x + step * pitch - 0.5, track.y, 1, track.h), theme.panel, 0)
-    crowded = len(marks) > track.w / 16
+    large = _with_room(marks, MARK / max(pitch, 1e-6)) if len(marks) < track.w / 8 else marks[-1:]
     for mark in marks:
         center = (track.x + mark.position * pitch, track.centery)
-        if crowded and mark is not marks[-1]:
-            tick = Box(center[0] - 1, track.y - (9 if mark.color else -9), 2, 6)
+        if mark not in large:
+            tick = Box(center[0] - 1, track.y + (-14 if mark.color else 14), 2, 6)
             ui.fill(tick, mark.color or theme.muted, 0)
             continue
         spot = Box(center[0] - 9, box.y, 18, box.h)
@@ -82,8 +84,17 @@ def timeline(ui: Ui, box: Box, clock: Playback, marks: Sequence[Mark] = ()) -> N
         else:
             ui.sprite(mark.picture, center, 20)
     head = Box(track.x + clock.position * pitch - 2.5, box.y + 2, 5, box.h - 4)
-    if not crowded and any(each.color and each.position == clock.position for each in marks):
+    if any(each.color and each.position == clock.position for each in large):
         ui.circle(head.center, 13, theme.text, ring=2)
     else:
         ui.fill(head.inset(-1.5), theme.panel, 4)
         ui.fill(head, theme.text, 3)
+
+
+def _with_room(marks: Sequence[Mark], steps: float) -> list[Mark]:
+    """The marks to draw in full: the ending, then discs, then sprites. The others are ticks."""
+    large = list(marks[-1:])
+    for mark in sorted(marks[:-1], key=lambda each: each.color is None):
+        if all(abs(mark.position - other.position) >= steps for other in large):
+            large.append(mark)
+    return large
