@@ -38,8 +38,8 @@ class Replanner:
     quick to check, and otherwise as a course, which may pass over actions.
     """
 
-    def __init__(self, world: World, plan: Plan | None, hope: Hope) -> None:
-        self.world, self.hope, task = world, hope, world.task
+    def __init__(self, world: World, plan: Plan | None, hope: Hope, explain: bool = False) -> None:
+        self.world, self.hope, self._explain, task = world, hope, explain, world.task
         self._simple = world.sighted and not task.stochastic and not task.two_sided
         self._courses: dict[tuple[Plan, int], Course] = {}
         self._course = None if plan is None else Course(world, plan, world.start)
@@ -56,9 +56,7 @@ class Replanner:
             if self._intact(held, place, belief.case):
                 return self._step(held, place)
             if held is not self._first:
-                return self._replan(
-                    belief, held.obstacle(place, self.hope.at_best(belief.case)) or LOST
-                )
+                return self._replan(belief, self._obstacle(belief, held.plan[place:]))
             held = self._course
         if held is None:
             return self._replan(belief, "")
@@ -103,6 +101,8 @@ class Replanner:
 
     def _obstacle(self, belief: Belief, rest: Plan) -> str:
         """The first thing that is known to stand in the plan's way."""
+        if not self._explain:
+            return LOST
         task, state = self.world.task, self.hope.at_best(belief.case)
         for action in rest:
             if (after := task.step(state, action)) is None:
@@ -115,5 +115,5 @@ class Replanner:
 
 def follower(world: World, plan: Plan, on_fail: OnFail, hope: Hope) -> Agent:
     if on_fail is OnFail.REPLAN:
-        return Replanner(world, plan, hope)
+        return Replanner(world, plan, hope, explain=True)
     return Blind(plan, stop=on_fail is OnFail.STOP)

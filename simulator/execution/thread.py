@@ -49,14 +49,6 @@ class Thread:
             state, place = operator.outcomes[0].apply(state), place + 1
         return place, Case(state, hidden, evidence)
 
-    def obstacle(self, place: int, state: State) -> str:
-        """Why the rest does not run from a state, if it does not."""
-        for operator in self.operators[place:]:
-            if not operator.precondition.holds(state):
-                return self.task.explain(state, operator.action)
-            state = operator.outcomes[0].apply(state)
-        return ""
-
     @cached_property
     def _last_needed(self) -> dict[int, int]:
         last, made, counters = {}, set[int](), set[Counter]()
