@@ -138,6 +138,8 @@ def compare(
         best, most = optimum(world, report), None
     with part("Finding the ceiling", len(names) + 0.5, 0.5) as report, suppress(LimitError):
         most = ceiling(world, seed, report)
+    proven = [each.success.value for each in entrants if each.success.exact]
+    most = most and most.at_least(max([*proven, best.value if best else 0]))
     if best is None and world.view(world.certain) == EVERYTHING:
         best = most  # such an agent sees as much as the ceiling's
     return Comparison(entrants, refusals, best, most, episodes, samples.first)

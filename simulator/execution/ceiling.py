@@ -12,6 +12,7 @@ from simulator.execution.rows import StartRows, successes
 from simulator.planners.builtin import Builtin
 from simulator.planning.planner import Budget, Status
 from simulator.uncertainty.branching import by_odds
+from simulator.uncertainty.inference import require_exact_odds
 from simulator.uncertainty.samples import Samples
 from simulator.uncertainty.world import Case, World
 
@@ -44,6 +45,7 @@ def ceiling(world: World, seed: int = 0, progress: Progress = unwatched) -> Esti
 
 def gathered_ceiling(world: World, work: int = GATHERED_CASES) -> Estimate:
     """With no step limit: decide one site after another, and merge cases that yield the same."""
+    require_exact_odds(world.prior)
     hope, task = Hope(world, Builtin(), ANY_PLAN), world.task
     brancher, cases = by_odds(hope.world), {world.start: 1.0}
     hidden = world.start.hidden & task.relevant
@@ -63,6 +65,7 @@ def gathered_ceiling(world: World, work: int = GATHERED_CASES) -> Estimate:
 
 def exact_ceiling(world: World, searches: int = SEARCHES_IF_FEW) -> Estimate:
     """Plan for the most hopeful case, count the samples where that plan works, and go on."""
+    require_exact_odds(world.prior)
     hope = Hope(world, Builtin(), ANY_PLAN)
     brancher, prior, order = by_odds(hope.world), world.prior, count()
     queue = [(-1.0, next(order), world.start)]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from simulator.execution.estimate import too_many_ways
 from simulator.planning.task import ALWAYS, Plan, Task
 from simulator.uncertainty.branching import Brancher, Mass, by_odds
+from simulator.uncertainty.inference import require_exact_odds
 from simulator.uncertainty.world import Case, World
 
 Point = tuple[int, Case, int | None]  # the place in the plan, the case, and the steps left
@@ -50,6 +51,7 @@ class Course:
 
     def chance(self, skip: bool, work: int) -> float:
         """The exact chance of success. Raises LimitError past `work` cases."""
+        require_exact_odds(self._world.prior)
         brancher = by_odds(self._world.coarse(self.footprints[0]))
         return sum(mass for _, mass, done in self.ends(brancher, 1.0, skip, work) if done)
 

@@ -35,7 +35,8 @@ class Estimate(NamedTuple):
     def __str__(self) -> str:
         if self.exact:
             return f"{self.value:.1%} (exact)"
-        return f"{self.value:.1%} ({self.low:.1%} to {self.high:.1%})"
+        low, high = min(self.low, 0.999), max(self.high, 0.001)  # or rounding would claim certainty
+        return f"{self.value:.1%} ({low:.1%} to {high:.1%})"
 
 
 def too_many_ways(work: int) -> LimitError:

@@ -22,6 +22,7 @@ from simulator.planners.solving import solve
 from simulator.planning.planner import Budget, Planner, Result
 from simulator.planning.task import Plan, State, Task
 from simulator.uncertainty.branching import Brancher, Shares, by_odds
+from simulator.uncertainty.inference import require_exact_odds
 from simulator.uncertainty.samples import Row, Samples, flags_of
 from simulator.uncertainty.world import World
 
@@ -88,6 +89,7 @@ def agent_runs(agent: Agent, samples: Samples, world: World | None = None, cap: 
 
 def agent_exactly(agent: Agent, world: World, work: int = EXACT_WORK, cap: int = 0) -> Performance:
     """An agent over the whole prior. Raises LimitError past `work` situations."""
+    require_exact_odds(world.prior)
     leaves = walk(by_odds(world), agent, 1.0, cap or world.cap, work)
     won = [leaf for leaf in leaves if leaf.ending is Ending.SUCCESS]
     success = sum(leaf.mass for leaf in won)

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+import simulator
 from simulator.agents.model import Model, Work, model_of
 from simulator.agents.opening import Openings
 from simulator.agents.optimal import optimum
@@ -154,6 +155,13 @@ def test_sampled_odds_give_no_optimum_but_auto_still_acts():
     auto = make_agent("auto", world)
     assert optimum(world) is None and auto.proven is None
     assert Simulation(world).run(auto).steps
+
+
+def test_no_figure_is_exact_on_sampled_odds():
+    world = grid_world(storms("abcefghijklmnopqrstu", 50, 2))
+    ranking = simulator.rank(world, samples=3)
+    assert not ranking.ceiling.exact
+    assert not ranking.candidates[0].unseen.exact
 
 
 def test_inference_counts_as_work():
