@@ -146,7 +146,7 @@ class Environment(gymnasium.Env[Observation, int]):
             raise InputError(f"an action is a number from 0 to {len(self.codec.actions) - 1}.")
         world, name, applied = self.world, self.codec.action(self.state, action), False
         won = world.task.goal.holds(self.state)  # only if a sample starts at its goal
-        if name is not None and not won:
+        if name is not None and self.left and not won:
             if self.simulation:
                 applied, self.state = self.simulation.step(name), self.simulation.state
             else:

@@ -69,3 +69,10 @@ def test_the_goal_pays_and_the_cap_truncates():
     assert [environment.step(0)[3] for _ in range(world.cap)].index(True) == world.cap - 1
     with pytest.raises(InputError, match="from 0 to"):
         environment.step(-1)
+
+
+def test_no_step_counts_past_a_limit_of_zero(tmp_path):
+    (world := tmp_path / "near.toml").write_text('max_steps = 0\nmap = "AH"\n[goal]\nplank = 0')
+    environment = gymnasium.make("simulator.environment:Hedgecraft-v0", world=world)
+    environment.reset(seed=0)
+    assert environment.step(1)[1:3] == (0, True)

@@ -136,7 +136,8 @@ class GridWorld(MapWorld):
                 return f"the goal takes {need} {kind}, and {supply} {where}"
         if (plan := task.guided_search(state, Budget()).plan) is None:
             return "too few blocks can be reached"
-        return f"a plan takes {len(plan)} steps, and the limit is {self.max_steps}"
+        steps = "1 step" if len(plan) == 1 else f"{len(plan)} steps"
+        return f"a plan takes {steps}, and the limit is {self.max_steps}"
 
     @cached_property
     def _home(self) -> Cell | None:
