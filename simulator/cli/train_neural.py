@@ -12,6 +12,7 @@ from simulator.registry import learning_module
 def register(methods: shared.Commands) -> None:
     about = "learn to denoise plans in generated mazes up to 8×8"
     parser = shared.add_command(methods, "genplan", about, train_genplan)
+    shared.add_world(parser, optional=True)
     _add_training(parser, "6,000")
     parser.add_argument(
         "--demonstrations",
@@ -46,6 +47,9 @@ def _add_training(parser: ArgumentParser, steps: str) -> None:
 
 def train_genplan(options: Namespace) -> int:
     shared.check_output(options)
+    if options.world:
+        learning_module("genplan.mazes").maze_task(shared.world_from(options).task)
+        note(f"GenPlan can plan in {options.world}. It learns from mazes that it generates.")
     names = ("corruption", "entropy_floor", "demonstrations", "steps", "seed")
     settings = {name: value for name in names if (value := getattr(options, name)) is not None}
     training = learning_module("genplan.training")
