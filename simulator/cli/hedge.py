@@ -4,7 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from simulator.cli import options as shared
-from simulator.cli.output import figure, print_json, print_table, progress_bar, success_keys
+from simulator.cli.output import figure, note, print_json, print_table, progress_bar, success_keys
 
 
 def register(commands: shared.Commands) -> None:
@@ -46,6 +46,8 @@ def hedge(options: Namespace) -> int:
             **shared.search_settings(options),
         )
     shared.save_plan(options, found.plan)
+    if options.seconds is not None and not found.iterations and found.success.low < 1:
+        note("The time ran out before the search began. Give it more --seconds.")
     if options.json:
         front = [
             {"length": n, **figure(success, "success"), "plan": plan}

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from math import inf
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from simulator.execution.estimate import Estimate
 from simulator.execution.evaluation import CHEAP_WORK, Progress, Trial, unwatched
 from simulator.planners.builtin import Builtin
 from simulator.planning.planner import Budget, Planner
-from simulator.planning.task import Plan
+from simulator.planning.task import Plan, State
 from simulator.robust.hedging.restarts import RESTARTS
 from simulator.robust.hedging.rounds import Search
 from simulator.robust.hedging.seeds import seed_plans
@@ -21,7 +21,8 @@ from simulator.uncertainty.samples import Samples
 from simulator.uncertainty.world import World
 
 FINALISTS, FRONT_POINTS, CHECK_SAMPLES = 30, 24, 50_000
-SEARCH_SHARE, SHORTENING_SHARE = 0.8, 0.88  # of a time limit; the rest is for the final figures
+# The shares of a time limit by which each stage ends. The rest is for the final figures.
+SEEDING, UNHURRIED, SEARCHING, SHORTENING = 0.25, 0.35, 0.8, 0.88
 
 
 class FrontPoint(NamedTuple):
@@ -59,12 +60,17 @@ def hedge(
     started = time.monotonic()
     trial = Trial(world, OnFail.SKIP, planner or Builtin(), Budget(seconds=timeout))
     figure = cache(lambda plan: trial.unseen([plan], seed)[0])
-    if not (seeds := seed_plans(trial, seed)):
+
+    def by(share: float) -> float:
+        return inf if seconds is None else started + share * seconds
+
+    if not (seeds := seed_plans(trial, seed, by(SEEDING))):
         return Hedged(None, Estimate.exactly(0))
     shortest = min((plan for _, plan in seeds), key=len)
     if figure(shortest).low == 1 or not world.task.actions:
         return Hedged(shortest, figure(shortest), _front([shortest], figure))
-    search, shown = Search(trial, seed, seeds, restarts), 0
+    hints = _unhurried(trial, seed, seeds, iterations, by, progress)
+    search, shown = Search(trial, seed, seeds, restarts, by(SEARCHING), hints), 0
 
     def result(finalists: int) -> Hedged:
         plan = _safest(trial, search.judge.finalists(finalists) or [search.fallback], seed)
@@ -75,16 +81,41 @@ def hedge(
     while True:
         shares = [] if iterations is None else [(search.iterations + 1) / (iterations + 1)]
         if seconds is not None:
-            shares.append((time.monotonic() - started) / (SEARCH_SHARE * seconds + 1e-9))
+            shares.append((time.monotonic() - started) / (SEARCHING * seconds + 1e-9))
         spent = min(max(shares, default=search.work / search.budget), 1)
         progress(int(1000 * spent), 1000)
         if spent == 1:
-            search.shorten(inf if seconds is None else started + SHORTENING_SHARE * seconds)
+            search.shorten(by(SHORTENING))
             return result(FINALISTS)
-        search.advance(inf if seconds is None else started + SEARCH_SHARE * seconds)
+        search.advance()
         if watch and search.judge.most > shown:
             shown = search.judge.most
             watch(result(1))
+
+
+def _unhurried(
+    trial: Trial,
+    seed: int,
+    seeds: list[tuple[State, Plan]],
+    iterations: int | None,
+    by: Callable[[float], float],
+    progress: Progress,
+) -> list[Plan]:
+    """Plans from a short search with no step limit.
+
+    One that gets round blocked ways is long when first found, and only then shrinks to fit.
+    """
+    world = trial.world
+    if world.max_steps is None or not world.may_be_blocked:
+        return []
+    free = replace(trial, world=replace(world, max_steps=None))
+    search = Search(free, seed, seeds, "random", by(SEEDING))
+    most = inf if iterations is None else iterations // 4
+    while search.work < search.budget / 3 and search.iterations < most and not search.ways.late:
+        progress(0, 1000)
+        search.advance()
+    search.shorten(by(UNHURRIED))
+    return [plan for plan in search.judge.front() if len(plan) < 1.5 * world.max_steps][:FINALISTS]
 
 
 def _safest(trial: Trial, plans: list[Plan], seed: int) -> Plan:

@@ -1,7 +1,7 @@
 """The thesis's method: plan in each sample, run every plan in every sample, and rank them."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from random import Random
@@ -81,18 +81,16 @@ class Ranking:
         return next(each for each in self.candidates if each.number == best.number)
 
 
-def plan_each(trial: Trial, samples: Samples, progress: Progress = unwatched) -> list[Result]:
+def plan_each(trial: Trial, samples: Samples, progress: Progress = unwatched) -> Iterator[Result]:
     """The planner's answer for each sample. Samples alike in all that matters share one."""
     world = trial.world
     known: dict[State, Result] = {}
-    results = []
     for index in range(samples.count):
         state = samples.state(index)
         if (key := state & world.task.relevant) not in known:
             known[key] = trial.solve(state, world.max_steps)
-        results.append(known[key])
         progress(index + 1, samples.count)
-    return results
+        yield known[key]
 
 
 def rank_plans(
@@ -105,7 +103,7 @@ def rank_plans(
     """The figures on the samples themselves. `with_unseen` and `ceiling` give the rest."""
     if not 1 <= samples.count <= MAX_SAMPLES:
         raise LimitError(f"ranking takes from 1 to {MAX_SAMPLES:,} samples.")
-    results = plan_each(trial, samples, lambda done, total: progress(done, 2 * total))
+    results = list(plan_each(trial, samples, lambda done, total: progress(done, 2 * total)))
     counts, own = Counter(each.plan for each in results if each.plan is not None), list(own)
     others = [plan for each in results for plan in _alternatives(each)]
     counts.update(plan for plan in dict.fromkeys(others) if plan not in counts)

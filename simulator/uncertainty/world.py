@@ -84,6 +84,11 @@ class World:
         return None
 
     @cached_property
+    def may_be_blocked(self) -> bool:
+        """Whether more is uncertain than the things that get used up."""
+        return bool(self.start.hidden & self.task.relevant & ~self.task.consumable)
+
+    @cached_property
     def start(self) -> Case:
         case = Case(self.certain | self.prior.common, self.prior.mask)
         for index, value in self.seen:

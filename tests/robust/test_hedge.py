@@ -1,11 +1,13 @@
 import itertools
 import math
 from collections import Counter
+from dataclasses import replace
 from random import Random
 
 import pytest
 
 import simulator
+from simulator.planners.builtin import Builtin
 from simulator.robust.hedging.chain import THRIFT, Chain
 from simulator.world.generators import generate
 from simulator.world.grid import grid_world
@@ -87,6 +89,27 @@ def test_with_no_step_limit_it_tries_every_site_and_wastes_no_step():
     found = simulator.hedge(world, iterations=1000)
     assert found.success.value == pytest.approx(simulator.rank(world).ceiling.value)
     assert len(found.plan) == 3 * 12 + 2
+
+
+def test_a_limit_that_the_best_plan_fits_costs_nothing():
+    rivers = WorldSpec(
+        rows=("..b..b..", "A.~..~.W", "..b..b.."), sites={"b": {"water": 0.4}}, goal={"plank": 1}
+    )
+    found = simulator.hedge(grid_world(replace(rivers, max_steps=24)))
+    assert found.success.value == pytest.approx((1 - 0.4**2) ** 2)  # one bridge of two, twice
+
+
+def test_with_no_time_it_stops_asking_the_planner():
+    class Counting(Builtin):
+        calls = 0
+
+        def plan(self, task, state, budget):
+            self.calls += 1
+            return super().plan(task, state, budget)
+
+    found = simulator.hedge("two-groves", seconds=0, planner=(planner := Counting()))
+    assert found.plan
+    assert planner.calls < 5
 
 
 def test_the_chain_reaches_its_target_on_a_tiny_space():

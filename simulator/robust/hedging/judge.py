@@ -11,6 +11,7 @@ from simulator.uncertainty.samples import Samples
 
 LENGTH = 0.01  # what each step costs, in log-odds
 RARE_WORK, TINY = 20_000, 1e-300
+RARE_STEP = 12  # a step scored exactly costs about so many on the samples
 MAX_REMEMBERED = 200_000
 
 
@@ -46,7 +47,7 @@ class Judge:
     def rare_merit(self, plan: Plan) -> float:
         """For plans that succeed too seldom to show it on the samples."""
         self.hits(plan)
-        self.work += 2 * len(plan)
+        self.work += RARE_STEP * len(plan)
         try:
             chance = Course(self.world, plan, self.world.start).chance(True, RARE_WORK)
         except LimitError:

@@ -2,12 +2,11 @@
 
 from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache
 from itertools import accumulate, groupby
 from random import Random
 from typing import NamedTuple
 
-from simulator.execution.evaluation import Trial
 from simulator.planning.task import (
     ALWAYS,
     Action,
@@ -53,10 +52,12 @@ class _Links(dict[tuple[int, int], Plan]):
 class Parts:
     """The parts that a world offers, and the plans that they make."""
 
-    def __init__(self, trial: Trial, seeds: Sequence[tuple[State, Plan]], longer: Plan) -> None:
-        """Each seed plan works in its state. `longer` is a further plan to start from."""
-        world = trial.world
-        self.world, self.task, self._ways = world, world.task, Ways(trial)
+    def __init__(
+        self, ways: Ways, seeds: Sequence[tuple[State, Plan]], longer: Sequence[Plan]
+    ) -> None:
+        """Each seed plan works in its state. `longer` are further plans to start from."""
+        world = ways.world
+        self.world, self.task, self.ways = world, world.task, ways
         self.parts: list[Part] = []
         self._numbers: dict[Part, int] = {}
         self._roles: dict[str, dict[int, None]] = {role: {} for role in SHARES}
@@ -74,7 +75,9 @@ class Parts:
         self.spots = self._variants()
         for action in self.task.actions if len(self.task.actions) <= MAX_ACTIONS else ():
             self._number(Part(None, (action,)), "any action")
-        self.seeds = list(dict.fromkeys([*self.outlines, *self.seeds, self._spelt_out(longer)]))
+        self.seeds = list(
+            dict.fromkeys([*self.outlines, *self.seeds, *map(self._spelt_out, longer)])
+        )
         self.landmarks = list(self._roles["landmark"])
         shares = [
             (number, SHARES[role] * share)
@@ -86,7 +89,7 @@ class Parts:
 
     @property
     def work(self) -> int:
-        return SEARCH_WORK * self._ways.searches + LINK_WORK * len(self._links)
+        return SEARCH_WORK * self.ways.searches + LINK_WORK * len(self._links)
 
     def draw(self, random: Random) -> int:
         return self._drawn[bisect(self._bounds, random.random() * self._bounds[-1])]
@@ -180,9 +183,9 @@ class Parts:
             part = Part(spot, (operator.action,), wish)
         else:
             part = Part(Condition(tuple(fact for each in effects for fact in each.add)), ())
-        if self._may_be_blocked:
+        if self.world.may_be_blocked:
             self._number(part, role)
-        return self._number(part._replace(bold=self._may_be_blocked), role)
+        return self._number(part._replace(bold=self.world.may_be_blocked), role)
 
     def _outline(self, state: State, plan: Plan) -> Iterator[int]:
         """A plan's parts, without the steps that merely lead from one to the next."""
@@ -196,7 +199,7 @@ class Parts:
                 yield self._number(Part(None, (action,)), "step")
             elif place == len(plan) or operator.reads & self.world.start.hidden:
                 yield self._landmark(operator)
-            elif self._may_be_blocked:
+            elif self.world.may_be_blocked:
                 self._landmark(operator, "waypoint")
 
     def _joined(self, numbers: Iterable[int]) -> Recipe:
@@ -219,8 +222,4 @@ class Parts:
         if spot is None:
             return actions
         past = self._links[-1, before] if before >= 0 else ()
-        return self._ways.find(past, spot, wish if actions else spot, bold) + actions
-
-    @cached_property
-    def _may_be_blocked(self) -> bool:
-        return bool(self.world.start.hidden & self.task.relevant & ~self.task.consumable)
+        return self.ways.find(past, spot, wish if actions else spot, bold) + actions

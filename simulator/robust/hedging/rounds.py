@@ -1,6 +1,5 @@
 """The search itself: rounds of a tempered chain, each from a new start."""
 
-import time
 from collections.abc import Sequence
 from math import inf
 from random import Random
@@ -13,6 +12,7 @@ from simulator.robust.hedging.parts import Parts
 from simulator.robust.hedging.restarts import RESTARTS
 from simulator.robust.hedging.seeds import repaired
 from simulator.robust.hedging.tours import Tours
+from simulator.robust.hedging.ways import Ways
 from simulator.uncertainty.samples import Samples
 
 BETAS = (60.0, 40.0, 26.0, 16.0)
@@ -29,13 +29,20 @@ class Search:
     _reached: float  # its best merit
 
     def __init__(
-        self, trial: Trial, seed: int, seeds: list[tuple[State, Plan]], restarts: str
+        self,
+        trial: Trial,
+        seed: int,
+        seeds: list[tuple[State, Plan]],
+        restarts: str,
+        deadline: float,
+        hints: Sequence[Plan] = (),
     ) -> None:
         self.random, self.limit = Random(seed), trial.world.max_steps or inf
         self.judge = Judge(Samples(trial.world, SEARCH_SAMPLES, seed, stream="search"))
         self.fallback = max((plan for _, plan in seeds), key=self.judge.merit)
-        longer = repaired(trial, self.judge.start, self.fallback)
-        self.parts = parts = Parts(trial, seeds, longer)
+        longer = repaired(trial, self.judge.start, self.fallback, deadline)
+        self.ways = Ways(trial, deadline)
+        self.parts = parts = Parts(self.ways, seeds, [longer, *hints])
         self.longest = 2 * max(map(len, parts.seeds)) + 2 * len(parts.landmarks) + 20
         self.round = 2000 + 8 * len(parts.landmarks) ** 2  # iterations
         count = len(parts.landmarks)
@@ -61,13 +68,13 @@ class Search:
             self._safest = max(self._safest, (self.judge.hits(plan), -len(plan), recipe))
         return self.judge.merit(plan)
 
-    def advance(self, deadline: float = inf) -> None:
+    def advance(self) -> None:
         for _ in range(SWEEPS):
             self.chain.sweep()
             self.iterations += len(self.chain.replicas)
-            if time.monotonic() > deadline:
+            if self.ways.late:
                 break
-        self._rebuild(deadline)
+        self._rebuild()
         coldest = self.chain.replicas[0]
         self._visited.append(coldest.recipe)
         self._reached = max(self._reached, coldest.merit)
@@ -79,20 +86,21 @@ class Search:
             self.restarts.learn(self._visited, self._reached)
             self._begin([self.restarts.start(self.chain) for _ in BETAS])
 
-    def shorten(self, deadline: float = inf) -> None:
+    def shorten(self, deadline: float) -> None:
         """Take steps out of the safest recipe, for as long as that loses no sample."""
+        self.ways.deadline = deadline
         misses, allowed = 0, self.work + self.budget // 3
-        while misses < SHORTENING and self.work < allowed and time.monotonic() < deadline:
+        while misses < SHORTENING and self.work < allowed and not self.ways.late:
             before = self._safest
             other, _ = self.chain.propose(before[-1])
             if len(self.parts.plan(other)) < -before[1]:
                 self.merit(other)
             misses = misses + 1 if self._safest is before else 0
 
-    def _rebuild(self, deadline: float) -> None:
+    def _rebuild(self) -> None:
         """At the step limit a chain moves slowly, since a part can come in only as another goes."""
         for replica in self.chain.replicas * REBUILDS if self.tours.limit == self.limit else ():
-            if time.monotonic() > deadline:
+            if self.ways.late:
                 return
             self._rebuilt += len(replica.recipe)
             recipe = self.tours.rebuilt(replica.recipe)
@@ -105,7 +113,7 @@ class Search:
         while True:
             tours = Tours(self.parts, min(steps := 2 * steps + 1, self.limit), self.random)
             before, plan = hits, self.parts.plan(recipe := tours.filled(recipe))
-            hits, sated = self.judge.hits(plan), not tours.spare(recipe)
+            hits, sated = self.judge.hits(plan), self.ways.late or not tours.spare(recipe)
             if steps >= self.limit or sated or hits == SEARCH_SAMPLES or 0 < hits == before:
                 return tours
 

@@ -33,7 +33,7 @@ class Tours:
         if not model and self._steps(whole := self._whole(recipe)) <= self.limit:
             recipe = whole
         spare = self.spare(recipe, model)
-        while spare:
+        while spare and not self.parts.ways.late:
             offers = self.random.sample(spare, min(len(spare), OFFERS))
             longer, part = self._inserted(recipe, offers)
             if self._steps(longer) > self.limit:
@@ -76,7 +76,7 @@ class Tours:
         if any(parts[number].spot is None for number in recipe[:end]):
             return recipe
         after = next((number for number in recipe[end:] if parts[number].spot), None)
-        while (steps := self._steps(recipe)) < before:
+        while (steps := self._steps(recipe)) < before and not self.parts.ways.late:
             before, tour = steps, [-1, *recipe[:end]]
             for first, last in combinations(range(1, end + 1), 2):
                 entry, onward = tour[first - 1], tour[last + 1] if last < end else after

@@ -1,5 +1,6 @@
 """The way from one landmark to the next, found by the unchanged planner."""
 
+import time
 from functools import cache
 
 from simulator.execution.evaluation import Trial
@@ -9,12 +10,17 @@ from simulator.planning.task import Action, Condition, Plan, State
 class Ways:
     """A careful way counts on no uncertain fact, and a bold one on any."""
 
-    def __init__(self, trial: Trial) -> None:
+    def __init__(self, trial: Trial, deadline: float) -> None:
+        self.deadline = deadline  # after it, no new way is found
         self.trial, self.world, self.task = trial, trial.world, trial.world.task
         self._bare = self.world.start.state
         self._hopeful = self._bare | self.world.start.hidden & ~self.task.two_sided
         self._toward, self._search = cache(self.task.toward), cache(self._solve)
         self._after, self._granting = cache(self._run), cache(self._grant)
+
+    @property
+    def late(self) -> bool:
+        return time.monotonic() > self.deadline
 
     @property
     def searches(self) -> int:
@@ -29,7 +35,7 @@ class Ways:
         return ()
 
     def _solve(self, state: State, spot: Condition) -> Plan | None:
-        return self.trial.solve(state, None, self._toward(spot)).plan
+        return None if self.late else self.trial.solve(state, None, self._toward(spot)).plan
 
     def _run(self, past: Plan, careful: bool) -> State:
         state = self._bare if careful else self._hopeful
