@@ -11,7 +11,6 @@ from simulator.execution.evaluation import Performance, Progress, Runs, agent_ex
 from simulator.execution.walk import Leaf, walk
 from simulator.uncertainty.belief import Belief
 from simulator.uncertainty.branching import Brancher, Shares
-from simulator.uncertainty.inference import has_exact_odds
 from simulator.uncertainty.samples import Row, Samples
 from simulator.uncertainty.world import World
 
@@ -48,8 +47,7 @@ class Runner:
     def exactly(self, situations: int, progress: Progress) -> Performance | None:
         """None past so many situations, unless sampling seems to have met most of them."""
         met = len(self.decisions)
-        cheap = self.likely_situations() <= max(situations, NEARLY_ALL * met)
-        if not cheap or not has_exact_odds(self.world.prior):
+        if self.likely_situations() > max(situations, NEARLY_ALL * met):
             return None
         most = max(situations, 4 * met)
         self._met, self._tick = set(), lambda: progress(len(self._met), most)
