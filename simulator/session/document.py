@@ -2,6 +2,7 @@
 
 import contextlib
 import importlib.util
+import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -102,6 +103,10 @@ class Document:
         if isinstance(self.source, Problem) and self.path:
             return self.path.stem
         return self.source.name
+
+    def stem(self, part: str = "") -> str:
+        """A file name, with no suffix, for the world or for a part that belongs to it."""
+        return re.sub(r"\W+", "-", f"{self.name[:60]} {part[:30]}".lower()).strip("-") or "world"
 
     @property
     def suffix(self) -> str:

@@ -104,12 +104,18 @@ class Models:
         )
 
     def train(self, method: str) -> None:
-        def receive(result: object) -> None:
+        """The model is kept in the user's folder as soon as it arrives."""
+        stem = self.session.document.stem(method)
+
+        def receive(result: Any) -> None:
             if isinstance(result, Stage):
                 self.stage = result
             else:
                 self.trained = (method, result)
                 self._add(PlannerChoice(method, partial(_from_method, method, "planner", result)))
+                if path := self.session.storage.unused_model_path(stem):
+                    result.save(path)
+                    self.session.notice += f". It is kept as {path.name}"
 
         self.stage = Stage("Preparing", 0)
         job = partial(train_job, self.session.world, method, self.session.settings.seed)

@@ -1,6 +1,7 @@
 """What the window keeps between launches, in the platform's folder for it."""
 
 import contextlib
+import itertools
 import json
 import os
 import uuid
@@ -77,6 +78,19 @@ class Storage:
             with contextlib.suppress(InputError):  # the window works without them
                 _write(self.folder / "preferences.json", self.preferences)
 
+    @property
+    def models(self) -> Path | None:
+        """Where the models trained in the window are kept."""
+        return self.folder and self.folder / "models"
+
+    def unused_model_path(self, stem: str) -> Path | None:
+        if not (folder := self.models):
+            return None
+        _make_folder(folder)
+        taken = set(folder.glob("*.json"))
+        paths = (folder / f"{stem}-{number}.json" for number in itertools.count(1))
+        return next(path for path in paths if path not in taken)
+
     def keep(self, draft: Draft) -> None:
         if self._draft and self._lock:
             with contextlib.suppress(OSError):  # if there is no room for a lock, writing says so
@@ -114,7 +128,11 @@ def _read(path: Path, kind: type[Stored]) -> Stored | None:
         return None
 
 
+def _make_folder(folder: Path) -> None:
+    with contextlib.suppress(OSError):  # writing in it names the cause
+        folder.mkdir(parents=True, exist_ok=True)
+
+
 def _write(path: Path, value: msgspec.Struct) -> None:
-    with contextlib.suppress(OSError):  # writing names the cause
-        path.parent.mkdir(parents=True, exist_ok=True)
+    _make_folder(path.parent)
     write_atomically(path, json.dumps(msgspec.to_builtins(value), indent=1))

@@ -1,7 +1,6 @@
 """Opening and saving, and the questions that keep work from being lost."""
 
 import os
-import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -87,8 +86,7 @@ class Files:
             write(path)
             self._folder = path.parent
 
-        name = f"{self.session.document.name[:60]} {part[:30]}"
-        stem = re.sub(r"\W+", "-", name.lower()).strip("-") or "world"
+        stem = self.session.document.stem(part)
         self.ui.open(FileDialog(title, self.folder, (suffix,), chosen, stem + suffix))
 
     def _pick(self) -> None:

@@ -8,6 +8,7 @@ import pytest
 
 from simulator import api
 from simulator.registry import learning_module
+from simulator.session import search_models
 from simulator.session.search_models import READY_MADE
 from tests.support import needs
 
@@ -111,6 +112,20 @@ def test_a_domain_with_no_grid_is_searched(drive, keys_problem):
     assert user.texts.count("A plan of 2 steps") == 3
     user.press("tab")
     assert view.page.answers == [] and user.box("train-classifier")
+
+
+def test_every_trained_model_is_there_at_the_next_launch(drive, lane, monkeypatch):
+    model = learning_module("classifier.method").ready_made().model
+    monkeypatch.setattr(search_models, "train_job", lambda *what: what[-1](model))
+    user, _ = searching(drive, lane)
+    for _ in range(2):
+        user.click("train", "train:classifier")
+        user.settle()
+    later, view = searching(drive, lane, "o")
+    assert later.shows("lane-classifier-1.json") and later.shows("lane-classifier-2.json")
+    later.type("lane-classifier-2.json")
+    later.settle()
+    assert view.models.planners["classifier"].make().model == model
 
 
 @pytest.mark.slow

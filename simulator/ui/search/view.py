@@ -41,7 +41,8 @@ class SearchView:
         self._inquiry = Inquiry(self.session.jobs["search"], self.session.world)
         self._made_for: tuple[object, ...] = ()
         self._pages: dict[str, Page] = {}
-        self._folder, self._menu_at = Path.cwd(), Box(0, 0, 0, 0)
+        self._folder: Path | None = None  # of the model last opened or saved
+        self._menu_at = Box(0, 0, 0, 0)
         self._commands = {each.id: each for each in self._own_commands()}
         if (given := self.session.settings.planner.name) in ABOUT:
             self._arrived(given)
@@ -105,7 +106,9 @@ class SearchView:
         self.title = titles[(titles.index(self.title) + 1) % len(titles)]
 
     def _browse(self) -> None:
-        self.ui.open(FileDialog("Open a model", self._folder, MODEL_SUFFIXES, self.open))
+        usual = (self._folder, self.session.storage.models)
+        folder = next((each for each in usual if each and each.is_dir()), Path.cwd())
+        self.ui.open(FileDialog("Open a model", folder, MODEL_SUFFIXES, self.open))
 
     def _offer(self) -> None:
         titles = {name: f"{name}: {ABOUT[name]}" for name in TRAINABLE}
@@ -121,9 +124,8 @@ class SearchView:
             model.save(path)
             self._folder, self.session.notice = path.parent, f"Saved {path.name}"
 
-        self.ui.open(
-            FileDialog("Save the model", self._folder, (".json",), write, f"{method}.json")
-        )
+        folder = self._folder or Path.cwd()
+        self.ui.open(FileDialog("Save the model", folder, (".json",), write, f"{method}.json"))
 
     def update(self, seconds: float) -> None:
         self.page.update(seconds)
