@@ -49,6 +49,7 @@ def test_every_state_has_its_own_picture_and_can_be_read_back():
     assert [*map(camera.shows_goal, layouts)] == [*map(camera.task.goal.holds, states)]
 
 
+@pytest.mark.slow
 def test_it_learns_distinct_bits_and_the_true_transitions(trained):
     counts = trained[1]
     assert counts["pictures"] == counts["codes"] == 15
@@ -57,6 +58,7 @@ def test_it_learns_distinct_bits_and_the_true_transitions(trained):
 
 
 @pytest.mark.parametrize("method", Method)
+@pytest.mark.slow
 def test_both_models_plan_from_picture_to_picture(planner, method):
     camera, states, _ = training.album_of(WORLD)
     goal = next(filter(WORLD.task.goal.holds, states))
@@ -66,6 +68,7 @@ def test_both_models_plan_from_picture_to_picture(planner, method):
     assert (len(actions), passed[-1]) == (SHORTEST, goal)
 
 
+@pytest.mark.slow
 def test_the_plan_is_valid_and_names_its_method(planner):
     result = api.solve(WORLD, planner=planner)
     assert api.validate(WORLD, result.plan).valid
@@ -74,6 +77,7 @@ def test_the_plan_is_valid_and_names_its_method(planner):
     assert len(result.details["bits"]) == len(result.plan) + 1
 
 
+@pytest.mark.slow
 def test_a_wrong_latent_plan_is_caught_and_ama1_is_tried(planner, monkeypatch):
     everywhere = [after for _, after in planner.model.transitions]
     monkeypatch.setattr(LatentModel, "successors", lambda *_: everywhere)
@@ -82,17 +86,20 @@ def test_a_wrong_latent_plan_is_caught_and_ama1_is_tried(planner, monkeypatch):
     assert len(result.plan) == SHORTEST
 
 
+@pytest.mark.slow
 def test_a_step_limit_that_it_cannot_meet_is_not_called_unsolvable(planner):
     result = planner.plan(WORLD.task, WORLD.certain, Budget(SHORTEST - 1))
     assert (result.status, result.plan) == (Status.GAVE_UP, None)
 
 
+@pytest.mark.slow
 def test_the_same_map_may_have_another_goal(planner):
     world = grid_world(replace(SPEC, rows=("A#W", "H.."), goal={"wood": 1}))
     assert api.validate(world, api.solve(world, planner=planner).plan).valid
 
 
 @pytest.mark.parametrize("rows", [("A.W", "..."), ("A#W", "..S"), ("A#", "W.", "..")])
+@pytest.mark.slow
 def test_another_world_is_refused(planner, rows):
     with pytest.raises(InputError, match="never seen"):
         api.solve(grid_world(replace(SPEC, rows=rows)), planner=planner)

@@ -10,7 +10,8 @@ import pygame
 import pytest
 
 from simulator.execution.agent import OnFail
-from simulator.session import work
+from simulator.registry import learning_module
+from simulator.session import search_models, work
 from simulator.session.jobs import InlineLane, Jobs, Stale
 from simulator.ui import picker, recording
 from simulator.ui.kit import fonts
@@ -77,14 +78,18 @@ def test_random_input_raises_nothing(drive, tmp_path, monkeypatch, keys_problem,
     monkeypatch.setattr(FileDialog, "_enter", confined)
     for name in ("OPENING", "CLOSING", "LONGEST"):
         monkeypatch.setattr(recording, name, 0.05)
+    model = learning_module("classifier.method").ready_made().model
+    monkeypatch.setattr(search_models, "train_job", lambda *what: what[-1](model))
     small = {name: bundled_worlds()[name] for name in ("ford", "glade", "night", "two-groves")}
     monkeypatch.setattr(picker, "bundled_worlds", lambda: small)
     monkeypatch.setattr(picker, "pddlgym_problems", lambda _: ["pddlgym:minecraft/problem5"])
     user, dice = drive(size=(800, 540), samples=5), random.Random(0)
-    user.session.planners = {"builtin": user.session.planners["builtin"]}
+    builtin = user.session.planners["builtin"]
+    user.session.planners = {"builtin": builtin}
     visited, delivered = set(), cut_slow_work_short(monkeypatch)
     for _ in range(count):
         act_at_random(user, dice)
+        user.session.configure(planner=builtin)  # agents that call a trained one take minutes
         if dice.random() < 0.75:  # several events may arrive within one frame
             user.frame(dice.choice((0, 0, 0, 0.02, 0.02, 0.1)))
         user.app.closed = False
