@@ -6,6 +6,7 @@ makes the older one stale: its next report ends it, and if it does not report, i
 """
 
 import contextlib
+import gc
 import importlib
 import multiprocessing
 import os
@@ -168,6 +169,7 @@ def _serve(pipe: Connection, wanted: Any, niceness: int) -> None:
         os.nice(niceness)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     importlib.import_module("simulator.session.work")  # before the first job waits on it
+    gc.freeze()  # or a full collection would walk every imported module in the midst of a job
 
     def report(number: int, value: object) -> None:
         if wanted.value != number:
